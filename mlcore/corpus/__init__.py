@@ -1,0 +1,1 @@
+"""Utterances, their spans and tags, and the files that hold them."""
