@@ -1,5 +1,6 @@
 """Token boundaries: those that a file gave, or our own for running text."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
@@ -37,6 +38,6 @@ def split_at_spans(bounds: Bounds, spans: Sequence[Span]) -> Bounds:
         return bounds
     pieces: Bounds = []
     for start, end in bounds:
-        cuts = [start, *(edge for edge in inner if start < edge < end), end]
+        cuts = [start, *inner[bisect_right(inner, start) : bisect_left(inner, end)], end]
         pieces.extend(pairwise(cuts))
     return pieces

@@ -1,0 +1,167 @@
+"""Files with a token per row: which column holds what, and between rows and utterances."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
+from typing import Any
+
+from mlcore.corpus.decoding import FileError
+from mlcore.corpus.formats.names import DETAILS, find_name, find_names
+from mlcore.corpus.formats.reading import Layout, LineError, Reading, keep_source
+from mlcore.corpus.formats.tagged import TagError, read_tagged, write_tagged
+from mlcore.corpus.limits import MAX_UTTERANCE_CHARACTERS
+from mlcore.corpus.schemes import NO_TAG, is_plain_tag
+from mlcore.corpus.utterance import Utterance
+
+Row = list[str]
+DOCUMENT_MARK = "-DOCSTART-"
+# How many lines the columns and the scheme are recognised from.
+SAMPLE_LINES = 20_000
+_PHRASE_TYPES = {"NP", "VP", "PP", "ADVP", "ADJP", "SBAR", "PRT", "INTJ", "CONJP", "LST", "UCP"}
+_COUNTER = re.compile(r"(?:\D{1,12}?)?(\d{1,9})(?:[-.]\d+)?")
+
+
+def choose_columns(reading: Reading, names: list[str], sample: Sequence[Row]) -> None:
+    """Note the columns in the layout, going by their names first and then by their content."""
+    options, layout = reading.options, reading.layout
+    columns = {name: [row[index] for row in sample] for index, name in enumerate(names)}
+    token = _asked_for(reading, options.text_column, names) or find_name("token", names)
+    others = {name: values for name, values in columns.items() if name != token}
+    tag = _asked_for(reading, options.tag_column, names) or _tag_column(reading, others)
+    if not token:
+        candidates = [name for name in names if name != tag] or names
+        wordy = (name for name in candidates if not counts_or_repeats(columns[name]))
+        token = next(wordy, candidates[0])
+    layout.columns, layout.token_column, layout.tag_column = names, token, tag
+
+
+def numbered_columns(width: int) -> list[str]:
+    return [f"column {number}" for number in range(1, width + 1)]
+
+
+def _asked_for(reading: Reading, wanted: str, names: list[str]) -> str:
+    for number, name in enumerate(names, 1):
+        if wanted and wanted.casefold() in (name.casefold(), str(number)):
+            return name
+    if wanted:
+        raise FileError(reading.name, f"there is no column {wanted!r}, only {', '.join(names)}")
+    return ""
+
+
+def _tag_column(reading: Reading, columns: dict[str, list[str]]) -> str:
+    named = find_names("tag", columns)
+    if len(columns) == 1 and not named and not reading.layout.header:
+        return ""
+    shares = {name: _share_of_tags(values) for name, values in columns.items()}
+    likely = [name for name, share in shares.items() if share >= 0.5]
+    likely = [name for name in likely if not _holds_phrases(columns[name])] or likely
+    with_entities = [name for name in likely if set(columns[name]) - {"O", NO_TAG, ""}]
+    likely = [name for name in named if name in likely] or with_entities or likely[-1:]
+    if len({tuple(columns[name]) for name in likely}) > 1:
+        cause = f"{' and '.join(likely)} each hold tags; choose one with --tag-column"
+        raise FileError(reading.name, cause)
+    if likely or named:
+        return (likely or named)[-1]
+    if shares and max(shares.values()):
+        return max(reversed(shares), key=shares.__getitem__)
+    last = list(columns)[-1] if columns else ""
+    # Without a header, a file has its tags last, and one that is wrong is reported by its line.
+    return "" if reading.layout.header else last
+
+
+def _share_of_tags(values: list[str]) -> float:
+    return sum(map(is_plain_tag, values)) / max(len(values), 1)
+
+
+def _holds_phrases(values: list[str]) -> bool:
+    types = [value[2:] for value in values if value[2:]]
+    return sum(name in _PHRASE_TYPES for name in types) > len(types) / 2
+
+
+def counts_or_repeats(values: Sequence[str]) -> bool:
+    """Whether a column numbers tokens or names sentences, and so does not hold the tokens."""
+    repeats = sum(second in (first, "") for first, second in pairwise(values))
+    if len(values) > 2 and repeats >= len(values) / 2:
+        return True
+    matches = [_COUNTER.fullmatch(value) for value in values if value]
+    numbers = [int(match[1]) for match in matches if match]
+    return len(numbers) == len(matches) > 1 and all(
+        second <= first + 1 for first, second in pairwise(numbers)
+    )
+
+
+def find_sentence_column(layout: Layout, sample: Sequence[Row], has_blank_rows: bool) -> str:
+    """The column that says where sentences start, if there is one."""
+    names = [
+        name for name in layout.columns if name not in (layout.token_column, layout.tag_column)
+    ]
+    if named := find_name("sentence", names):
+        return named
+    if has_blank_rows:
+        return ""
+    best, most = "", 0
+    for name in names:
+        values = [row[layout.columns.index(name)] for row in sample]
+        changes = sum(second not in (first, "") for first, second in pairwise(values))
+        numbered = all(_COUNTER.fullmatch(value) for value in values if value)
+        if numbered and counts_or_repeats(values) and most < changes < len(values) * 0.75:
+            best, most = name, changes
+    return best
+
+
+def check_row_count(reading: Reading, lines: list[int]) -> None:
+    if len(lines) > MAX_UTTERANCE_CHARACTERS:
+        raise FileError(
+            reading.name,
+            f"an utterance is over {MAX_UTTERANCE_CHARACTERS:,} characters long; "
+            "put blank rows between sentences, or add a column sentence_id",
+            lines[0],
+        )
+
+
+def detail_columns(layout: Layout) -> dict[str, str]:
+    """For each column with an utterance's id, document, speaker or annotator, which it is."""
+    meanings = {"sentence" if detail == "id" else detail: detail for detail in DETAILS}
+    found = {find_name(meaning, layout.columns): detail for meaning, detail in meanings.items()}
+    return {name: detail for name, detail in found.items() if name}
+
+
+def rows_to_utterance(
+    reading: Reading, rows: list[Row], lines: list[int], source: dict[str, Any]
+) -> Utterance:
+    layout = reading.layout
+    columns = dict(zip(layout.columns, zip(*rows, strict=True), strict=True))
+    words, tags = columns.pop(layout.token_column), columns.pop(layout.tag_column, None)
+    try:
+        utterance = read_tagged(reading, words, tags, source)
+    except TagError as error:
+        raise LineError(lines[error.index], str(error)) from None
+    utterance.line = lines[0]
+    details = detail_columns(layout) if columns else {}
+    for name, values in columns.items():
+        if name in details:
+            setattr(utterance, details[name], values[0])
+            if len(set(values)) > 1:
+                source.setdefault("columns", {})[name] = values
+        elif any(values):
+            utterance.extra[name] = list(values)
+    keep_source(utterance, layout.format, source)
+    return utterance
+
+
+def utterance_to_rows(
+    utterance: Utterance, layout: Layout, source: dict[str, Any], filler: str
+) -> Iterator[tuple[str, ...]]:
+    tagged = write_tagged(utterance, layout, source)
+    columns: dict[str, Iterable[str]] = {
+        layout.token_column: tagged.words,
+        layout.tag_column: tagged.tags,
+    }
+    if len(layout.columns) > len(columns):
+        details = detail_columns(layout)
+        stored = utterance.extra | source.get("columns", {})
+        for name in set(layout.columns).difference(columns):
+            value = getattr(utterance, details[name]) if name in details else ""
+            values = tagged.column(stored.get(name)) or [value or filler] * len(tagged.words)
+            columns[name] = map(str, values)
+    return zip(*(columns[name] for name in layout.columns), strict=True)

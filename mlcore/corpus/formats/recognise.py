@@ -1,0 +1,74 @@
+"""Which format a file is in, going by its content before its name."""
+
+import re
+
+from mlcore.corpus.decoding import FileError, open_text
+from mlcore.corpus.formats import conll, table
+from mlcore.corpus.formats.columns import DOCUMENT_MARK
+from mlcore.corpus.formats.reading import Reading
+from mlcore.corpus.schemes import NO_TAG, is_plain_tag
+
+SUFFIXES = {
+    ".conll": "conll",
+    ".conllu": "conll",
+    ".iob": "conll",
+    ".iob2": "conll",
+    ".bio": "conll",
+    ".csv": "csv",
+    ".tsv": "tsv",
+    ".json": "json",
+    ".jsonl": "jsonl",
+    ".ndjson": "jsonl",
+}
+_NOT_TEXT = (
+    ".xlsx",
+    ".xls",
+    ".ods",
+    ".docx",
+    ".pdf",
+    ".zip",
+    ".gz",
+    ".parquet",
+    ".arrow",
+    ".spacy",
+)
+_JSON = re.compile(r"(?:[\s\ufeff]|(?://|```).*)*+(?:\[\s*)?\{\s*[\"']")
+
+
+def refuse_binary(reading: Reading) -> None:
+    if reading.name.lower().endswith(_NOT_TEXT):
+        raise FileError(reading.name, "this is no text file; unpack it, or save it as CSV or JSON")
+
+
+def recognise(reading: Reading) -> str:
+    with open_text(reading.path, reading.encoding) as file:
+        head = file.read(1 << 16).lstrip("\ufeff")
+    by_name = SUFFIXES.get("." + reading.name.lower().rpartition(".")[2], "")
+    lines = head.split("\n")[:200]
+    if _JSON.match(head) and (by_name != "conll" or not _has_tag(lines[0])):
+        return "jsonl"
+    if table.find_header(lines, reading.options):
+        return "csv"
+    filled = [line for line in lines if line.strip(" \t,;") and line[:2] != "# "]
+    separator, separated = table.find_separator(filled)
+    spaced = sum(map(_has_tag, filled))
+    if separator != "\t" and separated > spaced and separated * 4 >= len(filled):
+        return "csv"
+    if (spaced and spaced * 3 >= len(filled)) or DOCUMENT_MARK in head or by_name == "conll":
+        return "conll"
+    if not by_name and filled and _looks_like_columns(filled):
+        raise FileError(
+            reading.name, "this could be CoNLL or plain text; give --format conll or --format text"
+        )
+    return "conll" if by_name == "tsv" and reading.options.tag_names else by_name or "text"
+
+
+def _has_tag(line: str) -> bool:
+    cells = conll.split_line(line)
+    edges = (cells[-1], cells[0]) if len(cells) > 1 else ()
+    return any(map(is_plain_tag, cells if "\t" in line else edges)) or edges[:1] == (NO_TAG,)
+
+
+def _looks_like_columns(lines: list[str]) -> bool:
+    """A word and then a tab on every line, but no tags that we know."""
+    return all(re.match(r"\S+\t\S+\s*$", line) for line in lines)

@@ -1,0 +1,215 @@
+"""CSV and TSV with a token per row, as spreadsheets save them."""
+
+import csv
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import chain, groupby, islice
+
+from mlcore.corpus.cells import unescape_cell, write_rows
+from mlcore.corpus.decoding import FileError, open_text
+from mlcore.corpus.formats import columns
+from mlcore.corpus.formats.columns import DOCUMENT_MARK, Row
+from mlcore.corpus.formats.names import find_name, numbered_document
+from mlcore.corpus.formats.reading import Layout, Options, Reading, source_of
+from mlcore.corpus.formats.tagged import learn_tags
+from mlcore.corpus.schemes import is_plain_tag
+from mlcore.corpus.utterance import Utterance
+from mlcore.errors import InputError
+
+COLUMNS = ["document", "sentence_id", "speaker", "annotator", "token", "tag"]
+_SEPARATORS = "\t,;|"
+# How far down a header is looked for, below titles and export details.
+_HEAD_LINES = 30
+
+
+def _cells(line: str, separator: str) -> Row:
+    try:
+        cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
+    except csv.Error:
+        cells = line.split(separator)
+    return [cell.strip() for cell in cells]
+
+
+def find_header(lines: list[str], options: Options) -> tuple[int, str] | None:
+    """The index of the line that names the columns, and the separator."""
+    for index, line in enumerate(lines[:_HEAD_LINES]):
+        for separator in _SEPARATORS:
+            names = _cells(line, separator)
+            if len(names) > 1 and any(map(is_plain_tag, names)):
+                return None
+            asked = {options.text_column.casefold(), options.tag_column.casefold()} - {""}
+            known = sum(bool(find_name(meaning, names)) for meaning in ("token", "tag", "sentence"))
+            known += sum(name.casefold() in asked and not name.isdecimal() for name in names)
+            if known > 1 and len(names) > 1 and line[0] != "#":
+                return index, separator
+    return None
+
+
+def find_separator(lines: list[str]) -> tuple[str, int]:
+    """The separator that sets a tag apart on the most lines, and on how many."""
+    rows = {separator: [_cells(line, separator) for line in lines] for separator in _SEPARATORS}
+    counts = {
+        separator: sum(len(cells) > 1 and any(map(is_plain_tag, cells)) for cells in split)
+        for separator, split in rows.items()
+    }
+    return max(counts.items(), key=lambda item: item[1])
+
+
+def read(reading: Reading) -> Iterator[Utterance]:
+    first_line, sentence_column = _learn_layout(reading)
+    layout = reading.layout
+    width, token_index = len(layout.columns), layout.columns.index(layout.token_column)
+    names = columns.detail_columns(layout) | {sentence_column: "id"}
+    keys = [
+        index for index, name in enumerate(layout.columns) if names.get(name) in ("id", "document")
+    ]
+    rows: list[Row] = []
+    lines: list[int] = []
+    document, documents = "", 0
+    # The row of nothing at the end closes the last sentence.
+    for number, cells in chain(_rows(reading, first_line, width), [(0, [])]):
+        blank = not any(cells)
+        if len(cells) > width:
+            reading.problem(number, f"{len(cells)} cells for {width} columns; is a quote missing?")
+            continue
+        marked = not blank and cells[token_index] == DOCUMENT_MARK
+        if blank:
+            ends = not sentence_column or not number
+        else:
+            ends = marked or any(rows and cells[key] not in ("", rows[0][key]) for key in keys)
+        if ends and rows:
+            try:
+                utterance = columns.rows_to_utterance(reading, rows, lines, {})
+                utterance.document = document = utterance.document or document
+                yield utterance
+            except InputError as error:
+                reading.problem(lines[0], error)
+            rows, lines = [], []
+        if marked:
+            documents += 1
+            document = numbered_document(documents)
+        elif not blank:
+            rows.append(cells)
+            lines.append(number)
+            columns.check_row_count(reading, lines)
+
+
+def _rows(reading: Reading, first_line: int, width: int) -> Iterator[tuple[int, Row]]:
+    """Each row with its line, filled up to the width, and with no empty cells beyond it."""
+    separator = reading.layout.separator
+    numbered = islice(enumerate(reading.lines(), 1), first_line - 1, None)
+    for number, line in numbered:
+        cells = line.split(separator)
+        if line.startswith("```") and len(cells) == 1:
+            continue
+        if '"' in line and not _has_bare_quote(cells, width):
+            # A quoted cell can go on over the next lines.
+            lines = (f"{text}\n" for text in chain([line], (text for _, text in numbered)))
+            try:
+                cells = next(csv.reader(lines, delimiter=separator, skipinitialspace=True))
+            except csv.Error:
+                raise FileError(reading.name, "a quote is never closed", number) from None
+            if any(separator in cell and "\n" in cell[:-1] for cell in cells[:-1]):
+                raise FileError(reading.name, "a quote is not closed within its row", number)
+        cells = [unescape_cell(cell.strip()) for cell in cells]
+        while len(cells) > width and not cells[-1]:
+            cells.pop()
+        yield number, cells + [""] * (width - len(cells))
+
+
+def _has_bare_quote(cells: Row, width: int) -> bool:
+    """Whether a script wrote this row without quoting, though a token holds a quote."""
+    odd = [cell for cell in cells if cell.count('"') % 2]
+    return len(cells) == width and len(odd) == 1 and (odd[0] == '"' or odd[0] != cells[-1])
+
+
+def _learn_layout(reading: Reading) -> tuple[int, str]:
+    """Returns the first line of data, and the column that names the sentences, if one does."""
+    layout = reading.layout
+    head = list(islice(reading.lines(), 200))
+    start, names = _learn_header(reading, head)
+    layout.format = "tsv" if layout.separator == "\t" else "csv"
+    layout.quote_all = all(cell[:1] == '"' for cell in head[start].split(layout.separator))
+    layout.bom = reading.encoding != "utf_8"
+    with open_text(reading.path, reading.encoding) as file:
+        file.readline()
+        layout.newline = "\r\n" if file.newlines == "\r\n" else "\n"
+
+    first_line = start + 1 + layout.header
+    sample = [
+        row for _, row in islice(_rows(reading, first_line, len(names)), columns.SAMPLE_LINES)
+    ]
+    blocks = [list(block) for filled, block in groupby(sample, key=any) if filled]
+    rows = [row for block in blocks for row in block if len(row) == len(names)]
+    columns.choose_columns(reading, names, rows)
+    tokens = [row[names.index(layout.token_column)] for row in rows]
+    if sum(token.count(" ") > 1 for token in tokens) > len(tokens) / 2:
+        cause = "the rows hold sentences, but a table needs one token per row; use JSON lines"
+        raise FileError(reading.name, cause, first_line)
+    if layout.tag_column:
+        index = names.index(layout.tag_column)
+        learn_tags(reading, [[row[index] for row in block] for block in blocks])
+    sentence_column = columns.find_sentence_column(layout, rows, len(blocks) > 1)
+    layout.blank_rows = len(blocks) > 1 or not sentence_column
+    return first_line, sentence_column
+
+
+def _learn_header(reading: Reading, head: list[str]) -> tuple[int, list[str]]:
+    """The index of the header, or else of the first row, and the names of the columns."""
+    layout = reading.layout
+    if header := find_header(head, reading.options):
+        start, layout.separator = header
+    else:
+        layout.separator, tagged = find_separator(head)
+        if not tagged:
+            raise FileError(
+                reading.name,
+                "found no columns of tokens and tags; call them token and tag in a header, "
+                "or name them with --text-column and --tag-column",
+            )
+        rows = [_cells(line, layout.separator) for line in head]
+        width = Counter(len(row) for row in rows if any(map(is_plain_tag, row))).most_common(1)[0][
+            0
+        ]
+        start = next(index for index, row in enumerate(rows) if len(row) == width and all(row[-1:]))
+        names = rows[start]
+        layout.header = any(find_name(meaning, names) for meaning in ("token", "tag", "sentence"))
+        if not layout.header or any(map(is_plain_tag, names)):
+            layout.header = False
+            return start, columns.numbered_columns(width)
+    names = _cells(head[start], layout.separator)
+    while not names[-1]:
+        names.pop()
+    return start, [
+        name if name and name not in names[:index] else f"column {index + 1}"
+        for index, name in enumerate(map(unescape_cell, names))
+    ]
+
+
+def write(utterances: Iterable[Utterance], layout: Layout) -> Iterator[str]:
+    if layout.bom:
+        yield "\ufeff"
+    rows = _written_rows(utterances, layout)
+    yield from write_rows(rows, layout.separator, layout.newline, layout.quote_all)
+
+
+def _written_rows(utterances: Iterable[Utterance], layout: Layout) -> Iterator[tuple[str, ...]]:
+    details = columns.detail_columns(layout).values()
+    blank_row = ("",) * len(layout.columns)
+    if layout.header:
+        yield tuple(layout.columns)
+    document, previous_id = "", ""
+    for number, utterance in enumerate(utterances, 1):
+        if layout.blank_rows and number > 1:
+            yield blank_row
+        if utterance.document != document and "document" not in details:
+            yield tuple(DOCUMENT_MARK * (name == layout.token_column) for name in layout.columns)
+        # Two sentences in a row with one id would be read as one.
+        if not utterance.id or (utterance.id, utterance.document) == (previous_id, document):
+            utterance = replace(utterance, id=f"{utterance.id}-{number}".lstrip("-"))
+        source = source_of(utterance, "csv", "tsv")
+        if not utterance.text.strip():
+            source = {"words": [""]} | source
+        yield from columns.utterance_to_rows(utterance, layout, source, "")
+        document, previous_id = utterance.document, utterance.id
