@@ -1,0 +1,1 @@
+"""The Django project: the store, its services, and the pages, API and commands on top."""

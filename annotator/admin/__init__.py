@@ -1,0 +1,1 @@
+"""The admin, where engineers launch and watch jobs."""

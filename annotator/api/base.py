@@ -1,0 +1,28 @@
+from collections.abc import Collection
+from typing import Any, cast
+
+from django.contrib.auth.models import User
+from django.shortcuts import get_object_or_404
+from rest_framework.generics import GenericAPIView
+from rest_framework.request import Request
+
+from annotator.models import Project, Role
+from annotator.services import access
+
+
+class SignedInAPIView(GenericAPIView[Any]):
+    @property
+    def user(self) -> User:
+        return cast(User, self.request.user)
+
+
+class ProjectAPIView(SignedInAPIView):
+    """An endpoint under `projects/<slug>/`, open to the members who hold one of `roles`."""
+
+    roles: Collection[Role] = access.MANAGERS
+    project: Project
+
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        super().initial(request, *args, **kwargs)
+        self.project = get_object_or_404(Project, slug=kwargs["slug"])
+        access.require(self.user, self.project, self.roles)

@@ -1,0 +1,6 @@
+from django.urls import URLPattern, URLResolver
+
+app_name = "api"
+urlpatterns: list[URLPattern | URLResolver] = [
+    # end of api urls
+]

@@ -1,0 +1,41 @@
+"""The `tagmend` command."""
+
+import os
+import sys
+
+# Listed here, so that the help needs neither Django nor a home folder.
+COMMANDS = {
+    "serve": "Run the web server and a worker",
+    "import": "Add a file of utterances to a project",
+    "scan": "Find the likely label errors of a project, and queue them for review",
+    "train": "Train a model on the original or the current labels",
+    "report": "Show precision, recall and F1 before and after review",
+    "predict": "Tag the lines of a text file",
+    "export": "Write a project's labels to a file",
+    "find": "List the likeliest label errors of a file, with no project",
+    "insights": "Find casual talk, concepts, intents and categories in calls",
+    "adduser": "Give a user a role in a project",
+    "token": "Print a new API token for a user",
+    "worker": "Run a worker alone",
+}
+
+
+def main() -> None:
+    if sys.argv[1:] in ([], ["-h"], ["--help"], ["help"]):
+        width = max(map(len, COMMANDS))
+        lines = "".join(f"  {name:{width}}  {summary}\n" for name, summary in COMMANDS.items())
+        sys.stdout.write(
+            f"usage: tagmend COMMAND [options]\n\n{lines}\n"
+            "`tagmend COMMAND --help` lists a command's options.\n"
+        )
+        return
+    os.environ["DJANGO_SETTINGS_MODULE"] = "annotator.settings"
+    from django.core.management import execute_from_command_line
+
+    try:
+        execute_from_command_line(["tagmend", *sys.argv[1:]])
+    except KeyboardInterrupt:
+        sys.exit(130)
+    except BrokenPipeError:
+        # The reader has gone, as `head` does. Exiting normally would try to flush again.
+        os._exit(141)

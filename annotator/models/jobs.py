@@ -1,0 +1,72 @@
+from pathlib import Path
+
+from django.db import models
+from django.utils import timezone
+
+from annotator.models.projects import Project
+from annotator.models.scans import Scan
+from annotator.models.training import TrainedModel
+
+
+class Job(models.Model):
+    """The truth about one piece of background work. The broker only wakes the workers."""
+
+    class State(models.TextChoices):
+        QUEUED = "queued"
+        RUNNING = "running"
+        DONE = "done"
+        FAILED = "failed"
+        CANCELLED = "cancelled"
+
+    UNFINISHED = (State.QUEUED, State.RUNNING)
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="jobs")
+    # A key of `tasks.kinds.KINDS`.
+    kind = models.CharField(max_length=32)
+    title = models.CharField(max_length=200)
+    options = models.JSONField(default=dict)
+    scan = models.ForeignKey(Scan, models.CASCADE, null=True, related_name="jobs")
+    model = models.ForeignKey(TrainedModel, models.CASCADE, null=True, related_name="jobs")
+    needs = models.ManyToManyField("self", symmetrical=False, related_name="needed_by")
+
+    state = models.CharField(max_length=16, choices=State, default=State.QUEUED, db_index=True)
+    # Counts the claims. Only the newest attempt may report or store anything.
+    attempt = models.PositiveIntegerField(default=0)
+    crashes = models.PositiveSmallIntegerField(default=0)
+    worker = models.CharField(max_length=200, blank=True)
+    progress = models.FloatField(default=0)
+    step = models.CharField(max_length=200, blank=True)
+    error = models.TextField(blank=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+    started_at = models.DateTimeField(null=True)
+    heartbeat_at = models.DateTimeField(null=True)
+    expected_at = models.DateTimeField(null=True)
+    finished_at = models.DateTimeField(null=True)
+
+    def __str__(self) -> str:
+        return self.title
+
+    @property
+    def artefact(self) -> str:
+        """This attempt's own folder, within the project's."""
+        return f"job-{self.pk}/attempt-{self.attempt}"
+
+    @property
+    def folder(self) -> Path:
+        return self.project.folder / self.artefact
+
+    @property
+    def seconds_left(self) -> float | None:
+        if self.state != self.State.RUNNING or self.expected_at is None:
+            return None
+        return max(0.0, (self.expected_at - timezone.now()).total_seconds())
+
+
+class Worker(models.Model):
+    """A worker process that has lately shown a sign of life."""
+
+    name = models.CharField(max_length=200, unique=True)
+    seen_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return self.name

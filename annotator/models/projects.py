@@ -1,0 +1,50 @@
+from pathlib import Path
+
+from django.conf import settings
+from django.core.validators import MaxValueValidator, MinValueValidator
+from django.db import models
+
+
+class Role(models.TextChoices):
+    ANNOTATOR = "annotator"
+    ENGINEER = "engineer"
+    LEAD = "lead"
+
+
+class Project(models.Model):
+    slug = models.SlugField(max_length=64, unique=True)
+    name = models.CharField(max_length=200)
+    entity_types = models.JSONField(default=list, blank=True)
+    guidelines = models.TextField(blank=True)
+    round_percent = models.FloatField(
+        default=6,
+        validators=[MinValueValidator(0.1), MaxValueValidator(100)],
+        help_text="The share of the training split that one round of review covers.",
+    )
+    is_synthetic = models.BooleanField(default=False)
+    # The number of the newest change to the labels.
+    version = models.PositiveIntegerField(default=0)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["name"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def folder(self) -> Path:
+        """Holds every file of this project."""
+        return settings.ARTEFACTS / f"project-{self.pk}"
+
+
+class Membership(models.Model):
+    project = models.ForeignKey(Project, models.CASCADE, related_name="memberships")
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="memberships")
+    role = models.CharField(max_length=16, choices=Role)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["project", "user"], name="one_role_each")]
+
+    def __str__(self) -> str:
+        return f"{self.user} is {self.role} in {self.project}"

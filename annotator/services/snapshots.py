@@ -1,0 +1,67 @@
+"""Reading a split's labels as they stood at one moment."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from annotator.models import Change, Project, Snapshot, Split, Utterance
+from annotator.services.labels import history
+from mlcore.corpus import utterance as central
+
+_CHUNK = 2000
+
+
+def take(project: Project) -> Snapshot:
+    project.refresh_from_db(fields=["version", "entity_types"])
+    return Snapshot.objects.get_or_create(project=project, number=project.version)[0]
+
+
+def read(
+    split: Split, number: int, *, original: bool = False
+) -> Iterator[tuple[int, str, central.Utterance]]:
+    """Stream each utterance's row id, status and content, as of the change `number`.
+
+    With `original`, the labels are the newest imported ones.
+    """
+    for start in range(0, split.size, _CHUNK):
+        places = (start, min(start + _CHUNK, split.size) - 1)
+        chunk = Utterance.objects.filter(split=split, position__range=places).order_by("position")
+        rows = list(
+            chunk.values_list(
+                "pk", "change__number", "change__reason", "status", "spans",
+                "text", "tokens", "external_id", "document__name", "speaker", "annotator", "extra",
+            )
+        )  # fmt: skip
+        outdated = {
+            pk
+            for pk, changed, reason, *_ in rows
+            if changed > number or (original and reason != Change.Reason.IMPORT)
+        }
+        revisions = history(outdated).filter(change__number__lte=number)
+        if original:
+            revisions = revisions.filter(change__reason=Change.Reason.IMPORT)
+        earlier = {pk: rest for pk, *rest in revisions.values_list("utterance", "status", "spans")}
+        for pk, _, _, status, spans, text, tokens, name, document, speaker, who, extra in rows:
+            if pk in outdated:
+                if pk not in earlier:
+                    continue  # It was imported later.
+                status, spans = earlier[pk]
+            content = central.Utterance(
+                text, spans, tokens, name, document or "", speaker, who, extra
+            )
+            yield pk, status, content
+
+
+@dataclass(frozen=True)
+class Labelled:
+    """The labelled utterances of a split at a snapshot, as a stream that can be read again."""
+
+    split: Split
+    number: int
+    original: bool = False
+
+    def rows(self) -> Iterator[tuple[int, str, central.Utterance]]:
+        rows = read(self.split, self.number, original=self.original)
+        return (row for row in rows if row[2].spans is not None)
+
+    def __iter__(self) -> Iterator[central.Utterance]:
+        return (utterance for _, _, utterance in self.rows())

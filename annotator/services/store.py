@@ -1,0 +1,20 @@
+"""Opening the database, and bringing it up to date."""
+
+from django.conf import settings
+from django.core.management import call_command
+from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
+from filelock import FileLock
+
+from mlcore.errors import InputError
+
+
+def migrate_if_needed() -> None:
+    # Under the lock, because two first commands may start together.
+    with FileLock(settings.HOME / "setup.lock"):
+        executor = MigrationExecutor(connection)
+        loader = executor.loader
+        if set(loader.applied_migrations) - set(loader.graph.nodes):
+            raise InputError("A newer Tagmend wrote this store. Upgrade Tagmend to open it.")
+        if executor.migration_plan(loader.graph.leaf_nodes()):
+            call_command("migrate", verbosity=0, skip_checks=True)

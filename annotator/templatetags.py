@@ -1,0 +1,52 @@
+"""Filters and tags that every template has."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from django import template
+from django.urls import reverse
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
+
+from mlcore.corpus.spans import Span
+
+register = template.Library()
+
+# The stylesheet has this many colours for entity types, as classes type-0, type-1 and so on.
+_TYPE_COLOURS = 8
+
+
+@register.filter
+def percent(share: float | None, digits: int = 1) -> str:
+    return "–" if share is None else f"{100 * share:.{digits}f}%"
+
+
+@register.filter
+def duration(seconds: float | None) -> str:
+    if seconds is None:
+        return "–"
+    if seconds < 90:
+        return f"{seconds:.0f} s"
+    hours, minutes = divmod(round(seconds / 60), 60)
+    return f"{hours} h {minutes} min" if hours else f"{minutes} min"
+
+
+@register.inclusion_tag("parts/labelled.html")
+def labelled(text: str, spans: Sequence[Span] | None, types: Sequence[str]) -> dict[str, Any]:
+    """An utterance with its spans marked, each followed by the name of its type."""
+    pieces, position = [], 0
+    for start, end, label in spans or ():
+        colour = types.index(label) % _TYPE_COLOURS if label in types else 0
+        pieces += [(text[position:start], "", 0), (text[start:end], label, colour)]
+        position = end
+    return {"pieces": [*pieces, (text[position:], "", 0)]}
+
+
+@register.simple_tag(takes_context=True)
+def nav_link(context: dict[str, Any], name: str, title: str) -> SafeString:
+    """A link to a page of the current project, marked while that page or one below it is open."""
+    request = context["request"]
+    url = reverse(name, args=[request.project.slug])
+    is_open = request.path == url or (name != "project" and request.path.startswith(url))
+    current = "page" if is_open else "false"
+    return format_html('<a href="{}" aria-current="{}">{}</a>', url, current, title)

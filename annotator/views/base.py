@@ -1,0 +1,52 @@
+"""What every page of a project shares: signing in, the role check, and showing refusals."""
+
+from collections.abc import Callable, Collection
+from functools import wraps
+from typing import Any
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.contrib.auth.models import User
+from django.http import HttpRequest, HttpResponseBase
+from django.shortcuts import get_object_or_404, redirect
+from django.utils.http import url_has_allowed_host_and_scheme
+
+from annotator.models import Project, Role
+from annotator.services import access
+from mlcore.errors import InputError
+
+View = Callable[..., HttpResponseBase]
+
+
+class SignedInRequest(HttpRequest):
+    user: User
+
+
+class ProjectRequest(SignedInRequest):
+    project: Project
+    role: Role
+
+
+def project_view(roles: Collection[Role]) -> Callable[[View], View]:
+    """For a URL with a `slug`: check the role, and set `request.project` and `request.role`.
+
+    An InputError from a POST is shown as a message on the page that the user came from.
+    """
+
+    def decorate(view: View) -> View:
+        @wraps(view)
+        def checked(request: Any, slug: str, **arguments: Any) -> HttpResponseBase:
+            request.project = get_object_or_404(Project, slug=slug)
+            request.role = access.require(request.user, request.project, roles)
+            try:
+                return view(request, **arguments)
+            except InputError as error:
+                messages.error(request, str(error))
+                origin = request.headers.get("Referer") if request.method == "POST" else None
+                if origin and url_has_allowed_host_and_scheme(origin, {request.get_host()}):
+                    return redirect(origin)
+                return redirect("home")
+
+        return login_required(checked)
+
+    return decorate

@@ -1,0 +1,1 @@
+"""Background work: claim a job, call mlcore, store the result."""
