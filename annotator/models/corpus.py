@@ -29,6 +29,8 @@ class Split(models.Model):
     size = models.PositiveIntegerField(default=0)
     # The number of the newest change that touched this split.
     version = models.PositiveIntegerField(default=0)
+    # How its first file was written: the fields of `mlcore.corpus.formats.Layout`.
+    layout = models.JSONField(default=dict)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["project", "name"], name="one_split_each")]

@@ -1,6 +1,7 @@
 """From a file's bytes to its text."""
 
 import math
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -15,7 +16,11 @@ from mlcore.errors import InputError
 
 # In order of preference. With more candidates, short files get their accents garbled.
 _ENCODINGS = ["utf_16", "utf_8", "cp1252"]
+# Almost any bytes decode as Windows-1252, but other scripts come out as a jumble.
+_MAX_CHAOS = 0.6
 _BLOCK_BYTES = 1 << 20
+# Files that were joined end to end have a byte order mark at each joint.
+_JOINT = re.compile(r"\n\ufeff(?![ \t])")
 
 
 class FileError(InputError):
@@ -29,12 +34,9 @@ class FileError(InputError):
 def find_encoding(path: Path) -> str:
     with _explained(path):
         matches = from_bytes(_sample(path), cp_isolation=_ENCODINGS, threshold=math.inf, steps=1)
-    if not matches:
-        raise FileError(
-            path,
-            "this is not UTF-8, UTF-16 or Windows-1252 text; name its --encoding if it is text",
-        )
-    best = min(matches, key=lambda match: _ENCODINGS.index(match.encoding))
+    best = min(matches, key=lambda match: _ENCODINGS.index(match.encoding), default=None)
+    if best is None or (best.encoding == "cp1252" and best.chaos > _MAX_CHAOS):
+        raise FileError(path, "not UTF-8, UTF-16 or Windows-1252 text; name its --encoding")
     return "utf_8_sig" if best.bom and best.encoding == "utf_8" else best.encoding
 
 
@@ -81,8 +83,7 @@ def read_lines(path: Path, encoding: str = "") -> Iterator[str]:
     with open_text(path, encoding) as file:
         done, rest = 0, ""
         while block := file.read(_BLOCK_BYTES):
-            # Files that were joined end to end have a byte order mark at each joint.
-            text = f"\n{rest}{block}".replace("\n\ufeff", "\n")[1:]
+            text = _JOINT.sub("\n", f"\n{rest}{block}")[1:]
             lines = text.split("\n")
             if len(lines[0]) > MAX_RECORD_CHARACTERS:
                 raise FileError(path, f"over {MAX_RECORD_CHARACTERS:,} characters long", done + 1)

@@ -43,3 +43,18 @@ def _trimmed(text: str, span: Span) -> Span:
 
 def spans_to_dicts(spans: Sequence[Span]) -> list[dict[str, Any]]:
     return [{"start": start, "end": end, "label": label} for start, end, label in spans]
+
+
+def describe_spans(text: str, spans: Sequence[Span]) -> str:
+    return ", ".join(f"{text[start:end]} ({label} {start}-{end})" for start, end, label in spans)
+
+
+def carry_spans(text: str, spans: Sequence[Span], other: str) -> Spans:
+    """The same spans in another text, which differs from this one in its spaces at most."""
+    if text == other:
+        return tuple(spans)
+    letters = (
+        [index for index, letter in enumerate(one) if not letter.isspace()] for one in (text, other)
+    )
+    places = dict(zip(*letters, strict=True))
+    return tuple(Span(places[start], places[end - 1] + 1, label) for start, end, label in spans)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from mlcore.corpus.decoding import FileError, find_encoding
 from mlcore.corpus.formats import conll, records, table, text
@@ -12,7 +12,16 @@ from mlcore.corpus.formats.recognise import recognise, refuse_binary
 from mlcore.corpus.utterance import Utterance
 from mlcore.errors import InputError
 
-__all__ = ["FORMATS", "CorpusFile", "Layout", "Options", "read_utterances", "write_utterances"]
+__all__ = [
+    "FORMATS",
+    "CorpusFile",
+    "Layout",
+    "Options",
+    "format_named",
+    "merge_layouts",
+    "read_utterances",
+    "write_utterances",
+]
 
 
 class Format(NamedTuple):
@@ -83,3 +92,14 @@ def write_utterances(
     elif not layout.tag_column:
         layout = replace(layout, columns=[*layout.columns, "tag"], tag_column="tag")
     return chosen.write(utterances, layout)
+
+
+def merge_layouts(kept: dict[str, Any], delivered: dict[str, Any]) -> dict[str, Any]:
+    """A split keeps the layout of its first file. A later table can add columns to it."""
+    if kept.get("format", "text") == "text":
+        return delivered or kept
+    if all(one.get("format") in ("csv", "tsv") and one["header"] for one in (kept, delivered)):
+        present = {*kept["columns"], delivered["token_column"], delivered["tag_column"]}
+        added = [name for name in delivered["columns"] if name not in present]
+        return kept | {"columns": kept["columns"] + added}
+    return kept

@@ -24,6 +24,7 @@ _COUNTER = re.compile(r"(?:\D{1,12}?)?(\d{1,9})(?:[-.]\d+)?")
 def choose_columns(reading: Reading, names: list[str], sample: Sequence[Row]) -> None:
     """Note the columns in the layout, going by their names first and then by their content."""
     options, layout = reading.options, reading.layout
+    layout.columns = names
     columns = {name: [row[index] for row in sample] for index, name in enumerate(names)}
     token = _asked_for(reading, options.text_column, names) or find_name("token", names)
     others = {name: values for name, values in columns.items() if name != token}
@@ -32,7 +33,7 @@ def choose_columns(reading: Reading, names: list[str], sample: Sequence[Row]) ->
         candidates = [name for name in names if name != tag] or names
         wordy = (name for name in candidates if not counts_or_repeats(columns[name]))
         token = next(wordy, candidates[0])
-    layout.columns, layout.token_column, layout.tag_column = names, token, tag
+    layout.token_column, layout.tag_column = token, tag
 
 
 def numbered_columns(width: int) -> list[str]:
@@ -54,6 +55,8 @@ def _tag_column(reading: Reading, columns: dict[str, list[str]]) -> str:
         return ""
     shares = {name: _share_of_tags(values) for name, values in columns.items()}
     likely = [name for name, share in shares.items() if share >= 0.5]
+    if len(likely) == len(reading.layout.columns) > 1:
+        del likely[0]
     likely = [name for name in likely if not _holds_phrases(columns[name])] or likely
     with_entities = [name for name in likely if set(columns[name]) - {"O", NO_TAG, ""}]
     likely = [name for name in named if name in likely] or with_entities or likely[-1:]
@@ -86,7 +89,7 @@ def counts_or_repeats(values: Sequence[str]) -> bool:
     matches = [_COUNTER.fullmatch(value) for value in values if value]
     numbers = [int(match[1]) for match in matches if match]
     return len(numbers) == len(matches) > 1 and all(
-        second <= first + 1 for first, second in pairwise(numbers)
+        second in (0, 1, first, first + 1) for first, second in pairwise(numbers)
     )
 
 
@@ -104,7 +107,7 @@ def find_sentence_column(layout: Layout, sample: Sequence[Row], has_blank_rows: 
         values = [row[layout.columns.index(name)] for row in sample]
         changes = sum(second not in (first, "") for first, second in pairwise(values))
         numbered = all(_COUNTER.fullmatch(value) for value in values if value)
-        if numbered and counts_or_repeats(values) and most < changes < len(values) * 0.75:
+        if numbered and counts_or_repeats(values) and most < changes < (len(values) - 1) * 0.75:
             best, most = name, changes
     return best
 

@@ -212,5 +212,9 @@ def _lines(rows: list[tuple[str, ...]], layout: Layout) -> list[str]:
     gaps = whole.count("\t") + (whole.count(" ") if layout.separator == " " else 0)
     if gaps == len(rows) * (len(layout.columns) - 1) and "\n" not in whole and "\r" not in whole:
         return lines
-    # Some cell holds a gap of its own, which only tabs can tell from the gaps between columns.
-    return ["\t".join(_BREAK.sub(" ", cell) for cell in row) for row in rows]
+    return [_line([_BREAK.sub(" ", cell) for cell in row], layout) for row in rows]
+
+
+def _line(cells: Row, layout: Layout) -> str:
+    """Only tabs can tell a space within a cell from the gaps between columns."""
+    return ("\t" if any(" " in cell for cell in cells) else layout.separator).join(cells)

@@ -27,8 +27,8 @@ class Options:
     # A column's name or number, or a JSON key.
     text_column: str = ""
     tag_column: str = ""
-    # The tags that the numbers 0, 1, 2 and so on stand for.
-    tag_names: tuple[str, ...] = ()
+    # The tags that the numbers 0, 1, 2 and so on stand for, with commas between them.
+    tag_names: str = ""
 
 
 @dataclass
@@ -50,6 +50,7 @@ class Layout:
     # Tables.
     header: bool = True
     blank_rows: bool = False
+    filled_blank_rows: bool = False
     quote_all: bool = False
     newline: str = "\n"
     bom: bool = False

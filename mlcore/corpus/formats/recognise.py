@@ -1,6 +1,7 @@
 """Which format a file is in, going by its content before its name."""
 
 import re
+from collections import Counter
 
 from mlcore.corpus.decoding import FileError, open_text
 from mlcore.corpus.formats import conll, table
@@ -51,10 +52,16 @@ def recognise(reading: Reading) -> str:
         return "csv"
     filled = [line for line in lines if line.strip(" \t,;") and line[:2] != "# "]
     separator, separated = table.find_separator(filled)
-    spaced = sum(map(_has_tag, filled))
+    # Lines of speech may end in "O" or "B-52" too, but they do not have one number of words.
+    widths = Counter(len(conll.split_line(line)) for line in filled if _has_tag(line))
+    spaced = max(widths.values(), default=0)
     if separator != "\t" and separated > spaced and separated * 4 >= len(filled):
         return "csv"
-    if (spaced and spaced * 3 >= len(filled)) or DOCUMENT_MARK in head or by_name == "conll":
+    if (
+        (spaced and _mostly_rows(filled, widths.most_common(1)[0][0], spaced))
+        or DOCUMENT_MARK in head
+        or by_name == "conll"
+    ):
         return "conll"
     if not by_name and filled and _looks_like_columns(filled):
         raise FileError(
@@ -72,3 +79,8 @@ def _has_tag(line: str) -> bool:
 def _looks_like_columns(lines: list[str]) -> bool:
     """A word and then a tab on every line, but no tags that we know."""
     return all(re.match(r"\S+\t\S+\s*$", line) for line in lines)
+
+
+def _mostly_rows(lines: list[str], width: int, tagged: int) -> bool:
+    fitting = sum(len(conll.split_line(line)) == width for line in lines)
+    return tagged * 4 >= len(lines) and fitting * 2 >= len(lines)

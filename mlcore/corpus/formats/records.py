@@ -63,7 +63,7 @@ def _learn_layout(reading: Reading) -> None:
     learn_tags(reading, [token_records.tags_of(record, keys[1]) for record, keys in found if keys])
     if sample and label_studio.is_task(sample[0]):
         layout.format = "label-studio"
-    elif sample and found[0][1]:
+    elif any(keys for _, keys in found):
         layout.format = "huggingface"
     else:
         shapes = (span_records.find_format(record) for record in sample)

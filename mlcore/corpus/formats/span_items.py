@@ -15,7 +15,7 @@ _PARTS = ("start", "end", "label")
 def is_span_item(item: Any) -> bool:
     if isinstance(item, dict):
         return bool(find_name("start", item))
-    return isinstance(item, list) and len(item) >= 3
+    return isinstance(item, list)
 
 
 def read_span_items(reading: Reading, text: str, items: Sequence[Any]) -> tuple[Spans, list[int]]:

@@ -131,6 +131,7 @@ def _learn_layout(reading: Reading) -> tuple[int, str]:
     start, names = _learn_header(reading, head)
     layout.format = "tsv" if layout.separator == "\t" else "csv"
     layout.quote_all = all(cell[:1] == '"' for cell in head[start].split(layout.separator))
+    layout.filled_blank_rows = layout.separator * (len(names) - 1) in head
     layout.bom = reading.encoding != "utf_8"
     with open_text(reading.path, reading.encoding) as file:
         file.readline()
@@ -147,11 +148,16 @@ def _learn_layout(reading: Reading) -> tuple[int, str]:
     if sum(token.count(" ") > 1 for token in tokens) > len(tokens) / 2:
         cause = "the rows hold sentences, but a table needs one token per row; use JSON lines"
         raise FileError(reading.name, cause, first_line)
-    if layout.tag_column:
-        index = names.index(layout.tag_column)
-        learn_tags(reading, [[row[index] for row in block] for block in blocks])
     sentence_column = columns.find_sentence_column(layout, rows, len(blocks) > 1)
     layout.blank_rows = len(blocks) > 1 or not sentence_column
+    if layout.tag_column:
+        tag = names.index(layout.tag_column)
+        if sentence_column:
+            key = names.index(sentence_column)
+            # Unless only a sentence's first row names it.
+            if all(row[key] for row in rows):
+                blocks = [list(block) for _, block in groupby(rows, key=lambda row: row[key])]
+        learn_tags(reading, [[row[tag] for row in block] for block in blocks])
     return first_line, sentence_column
 
 
@@ -173,10 +179,8 @@ def _learn_header(reading: Reading, head: list[str]) -> tuple[int, list[str]]:
             0
         ]
         start = next(index for index, row in enumerate(rows) if len(row) == width and all(row[-1:]))
-        names = rows[start]
-        layout.header = any(find_name(meaning, names) for meaning in ("token", "tag", "sentence"))
-        if not layout.header or any(map(is_plain_tag, names)):
-            layout.header = False
+        layout.header = not any(map(is_plain_tag, rows[start]))
+        if not layout.header:
             return start, columns.numbered_columns(width)
     names = _cells(head[start], layout.separator)
     while not names[-1]:
@@ -196,7 +200,7 @@ def write(utterances: Iterable[Utterance], layout: Layout) -> Iterator[str]:
 
 def _written_rows(utterances: Iterable[Utterance], layout: Layout) -> Iterator[tuple[str, ...]]:
     details = columns.detail_columns(layout).values()
-    blank_row = ("",) * len(layout.columns)
+    blank_row = ("",) * len(layout.columns) if layout.filled_blank_rows else ()
     if layout.header:
         yield tuple(layout.columns)
     document, previous_id = "", ""

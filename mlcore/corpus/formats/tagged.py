@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from itertools import accumulate
 from typing import Any, NamedTuple
 
+from mlcore.corpus.decoding import FileError
 from mlcore.corpus.formats.reading import Layout, Reading, check_length
 from mlcore.corpus.schemes import NO_TAG, find_scheme, from_iob2, is_tag, to_iob2
 from mlcore.corpus.tags import OUTSIDE, spans_to_tags, tags_to_spans
@@ -28,7 +29,7 @@ class TagError(InputError):
 def learn_tags(reading: Reading, sample: Sequence[Sequence[str]]) -> None:
     """Note the scheme of the file from its first sentences."""
     layout = reading.layout
-    layout.tag_names = list(reading.options.tag_names)
+    layout.tag_names = [name.strip() for name in reading.options.tag_names.split(",") if name]
     layout.scheme = find_scheme([layout.tag_names] if layout.tag_names else sample)
     if layout.scheme in ("IOB1", "IO") and any(name[:2] == "B-" for name in layout.tag_names):
         layout.scheme = "IOB2"
@@ -38,6 +39,10 @@ def learn_tags(reading: Reading, sample: Sequence[Sequence[str]]) -> None:
         for mark in (NO_TAG, "-", ""):
             if any(mark in tags and len(tags) > 1 for tags in marks):
                 layout.outside = mark
+        all_entities = layout.scheme == "IO" and layout.outside == OUTSIDE
+        if all_entities and sum(map(len, sample)) >= 10 and not reading.options.tag_column:
+            cause = "no token has the tag O; if the tags are entity types, give --tag-column"
+            raise FileError(reading.name, cause)
 
 
 def read_tagged(

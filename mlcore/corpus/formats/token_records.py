@@ -3,7 +3,7 @@
 from typing import Any
 
 from mlcore.corpus.formats.fields import Record, as_name, read_fields, write_fields
-from mlcore.corpus.formats.names import find_name, find_names
+from mlcore.corpus.formats.names import find_name
 from mlcore.corpus.formats.reading import Layout, Options, Reading, keep_source, source_of
 from mlcore.corpus.formats.span_records import find_spans_key, make_up
 from mlcore.corpus.formats.tagged import read_tagged, write_tagged
@@ -23,17 +23,13 @@ def find_keys(record: Record, options: Options) -> tuple[str, str] | None:
         return None
     if options.tag_column:
         return (tokens_key, options.tag_column) if options.tag_column in lists else None
-    has_text = isinstance(record.get(find_name("text", record)), str)
-    if (
-        has_text
-        and find_spans_key(record, "")
-        and not any(record[key] for key in find_names("tag", lists))
-    ):
-        return None
     tags_key = find_name("tag", lists) or next(
         (key for key in reversed(lists) if key != tokens_key and _are_tags(record[key])), ""
     )
-    return None if has_text and not tags_key else (tokens_key, tags_key)
+    has_text = isinstance(record.get(find_name("text", record)), str)
+    if has_text and (not tags_key or find_spans_key(record, "") not in ("", tags_key)):
+        return None
+    return tokens_key, tags_key
 
 
 def _is_flat_list(value: Any) -> bool:

@@ -1,0 +1,130 @@
+"""Comparing a delivery with what the split holds. Nothing here writes."""
+
+from array import array
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import islice
+from typing import Any
+
+from annotator.models import Project, Split, SplitName, Status, Utterance
+from annotator.services.importing.delivery import BATCH, Delivery, Row, Spool, batches
+from annotator.services.importing.report import ImportReport
+from mlcore.corpus.deliveries import NEW, Fingerprints, Matching, respellings, text_fingerprint
+from mlcore.corpus.spans import Span, carry_spans
+from mlcore.errors import InputError
+
+_OTHER_SIDE: dict[str, str] = {SplitName.TRAIN: SplitName.TEST, SplitName.TEST: SplitName.TRAIN}
+_DETAILS = ("speaker", "annotator", "extra")
+
+
+class Plan:
+    def __init__(self, delivery: Delivery, report: ImportReport, updates: Spool) -> None:
+        self.delivery, self.report = delivery, report
+        # Rows of an utterance's id, line, position, text, new spans or None, new details or None.
+        self.updates = updates
+        self.size = 0
+        self.matches = array("i", [NEW]) * len(delivery.fingerprints)
+        # The row ids of the split's documents by name, and of those that the delivery adds to.
+        self.known_documents: dict[str, int] = {}
+        self.continued_documents: dict[str, int] = {}
+
+    @classmethod
+    @contextmanager
+    def made(
+        cls, project: Project | None, delivery: Delivery, report: ImportReport, *, use_ids: bool
+    ) -> Iterator["Plan"]:
+        with Spool.opened() as updates:
+            plan = cls(delivery, report, updates)
+            plan._settle_types(project.entity_types if project else [])
+            if project:
+                splits = {split.name: split for split in project.splits.all()}
+                plan._compare(splits[report.split], use_ids)
+                if report.split in _OTHER_SIDE:
+                    other = _values(splits[_OTHER_SIDE[report.split]], "text")
+                    texts = set(delivery.fingerprints.texts)
+                    shared = texts.intersection(text_fingerprint(text) for (text,) in other)
+                    report.in_train_and_test = sum(t in shared for t in delivery.fingerprints.texts)
+            report.added = plan.matches.count(NEW)
+            report.notes["utterances not labelled yet"] = delivery.unlabelled
+            yield plan
+
+    @property
+    def changes_anything(self) -> bool:
+        return bool(self.report.added or self.report.updated)
+
+    def new_rows(self) -> Iterator[Row]:
+        return (row for row, match in zip(self.delivery, self.matches, strict=True) if match == NEW)
+
+    def _settle_types(self, known: list[str]) -> None:
+        delivery = self.delivery
+        delivery.respellings = respellings(delivery.types, known)
+        for given, usual in delivery.respellings.items():
+            self.report.notes[f"spans of the type {given}, read as {usual}"] = delivery.types[given]
+        self.report.new_types = sorted(
+            delivery.types.keys() - delivery.respellings.keys() - {*known}
+        )
+
+    def _compare(self, split: Split, use_ids: bool) -> None:
+        self.size = split.size
+        if not split.size:
+            return
+        known, row_ids, document_ids = Fingerprints(), array("q"), array("q")
+        fields = ("pk", "text", "external_id", "document__name", "document")
+        for pk, text, name, document, document_id in _values(split, *fields):
+            known.add(text, name, document or "")
+            row_ids.append(pk)
+            document_ids.append(document_id or 0)
+            if document:
+                self.known_documents[document] = document_id
+        matching = Matching(known, self.delivery.fingerprints, use_ids)
+        self._refuse(set(matching.clashes))
+        self.matches = matching.matches
+        for name, indexes in self.delivery.fingerprints.documents.items():
+            match = max(self.matches[index] for index in indexes)
+            if name and match != NEW and document_ids[match]:
+                self.continued_documents[name] = document_ids[match]
+        pairs = zip(self.delivery, self.matches, strict=True)
+        same_format = split.layout.get("format") == self.delivery.layout.get("format")
+        for batch in batches((row, row_ids[match]) for row, match in pairs if match != NEW):
+            stored = Utterance.objects.filter(pk__in=[pk for _, pk in batch]).values(
+                "pk", "position", "text", "tokens", "spans", "status", *_DETAILS
+            )
+            by_id = {values["pk"]: values for values in stored}
+            for row, pk in batch:
+                self._compare_one(row, by_id[pk], same_format)
+
+    def _compare_one(self, row: Row, stored: Any, same_format: bool) -> None:
+        report, text = self.report, stored["text"]
+        spans = details = None
+        if same_format and (row.text, row.tokens) == (text, stored["tokens"]):
+            delivered = [getattr(row, name) or stored[name] for name in _DETAILS]
+            details = delivered if delivered != [stored[name] for name in _DETAILS] else None
+        if row.spans is not None:
+            spans = carry_spans(row.text, [Span(*span) for span in row.spans], text)
+        disagrees = spans not in (None, stored["spans"]) and stored["status"] != Status.UNREVIEWED
+        if disagrees:
+            report.disagree(row.line, stored["position"], text, spans or (), stored["spans"] or ())
+        if disagrees or spans == stored["spans"]:
+            spans = None
+        if spans is not None or details:
+            report.updated += 1
+            self.updates.add((stored["pk"], row.line, stored["position"], text, spans, details))
+        else:
+            report.unchanged += 1
+
+    def _refuse(self, clashes: set[int]) -> None:
+        if not clashes:
+            return
+        rows = (row for index, row in enumerate(self.delivery) if index in clashes)
+        problems = [
+            f"{self.report.name}, line {row.line}: the id {row.id!r} is known, with another text"
+            for row in islice(rows, 10)
+        ]
+        advice = (
+            "Text never changes after import. If the ids only number the rows, give --ignore-ids."
+        )
+        raise InputError("\n".join([*problems, advice]))
+
+
+def _values(split: Split, *fields: str) -> Iterator[tuple[Any, ...]]:
+    return split.utterances.order_by("position").values_list(*fields).iterator(BATCH)

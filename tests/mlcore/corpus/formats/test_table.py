@@ -1,0 +1,122 @@
+import pytest
+
+from mlcore.corpus.spans import Span
+
+CLEAN = (
+    "sentence_id,word,pos,tag\n1,Zoë,NNP,B-PER\n1,rang,VBD,O\n2,Elm,NNP,B-ORG\n2,Ltd,NNP,I-ORG\n"
+)
+ENTITIES = [[("Zoë", "PER")], [("Elm Ltd", "ORG")]]
+SPREADSHEET = (
+    "Sentence #;Word;Tag\r\nSentence: 1;NA;B-ORG\r\n;said;O\r\n"
+    ';";";O\r\n;null;O\r\n;;\r\nSentence: 2;Zoë;B-PER\r\n'
+)
+
+
+def each_line(change):
+    return "".join(f"{change(line)}\n" for line in CLEAN.splitlines())
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        CLEAN.replace(",", ";"),
+        CLEAN.replace(",", "\t"),
+        CLEAN.replace(",", "|"),
+        CLEAN.replace(",", ", "),
+        CLEAN.replace("sentence_id,word,pos,tag", "Sentence ID , WORD,Pos,NER Tag"),
+        CLEAN.replace("sentence_id,word,pos,tag", "satz,wort,art,label"),
+        CLEAN.replace("sentence_id,word,pos,tag", "satz,wort,art,marke"),
+        CLEAN.replace("sentence_id", "id"),
+        CLEAN.replace("1,rang", "\n1,rang"),
+        CLEAN.replace("1,rang", ",,,\n1,rang"),
+        CLEAN.replace("VBD,O", "VBD,"),
+        CLEAN.split("\n", 1)[1],
+        f"Labelled calls,,,\n,,,\n{CLEAN}",
+        f"Exported: today\nRows: 4\n\n{CLEAN}",
+        f"sep=,\n{CLEAN}",
+        f"```csv\n{CLEAN}```\n",
+        CLEAN + ",,,\n,,,\n",
+        each_line(lambda line: line + ","),
+        each_line(lambda line: ",".join(reversed(line.split(",")))),
+        each_line(lambda line: '"' + line.replace(",", '","') + '"'),
+        "".join(f"{n - 1 if n else ''},{line}\n" for n, line in enumerate(CLEAN.splitlines())),
+        CLEAN.replace(",", "\t").replace("\n", "\r\n").encode("utf-16"),
+        CLEAN.encode("cp1252"),
+        CLEAN.encode("utf-8-sig"),
+    ],
+)
+def test_a_table_as_people_save_it_reads_like_a_clean_one(files, content):
+    assert files.entities("a.csv", content) == ENTITIES
+
+
+def test_cells_are_text_whatever_they_look_like(files):
+    first, second = files.read("a.csv", SPREADSHEET)
+    assert (first.text, first.id, first.spans) == (
+        "NA said ; null",
+        "Sentence: 1",
+        ((0, 2, "ORG"),),
+    )
+    assert (second.text, second.line) == ("Zoë", 7)
+
+
+@pytest.mark.parametrize("separator", ["\t", ","])
+def test_a_quote_that_a_script_left_unquoted_swallows_no_rows(files, separator):
+    content = 'token,tag\n",O\nZoë,B-PER\n",O\n'.replace(",", separator)
+    assert [u.text for u in files.read("a.csv", content)] == ['" Zoë "']
+
+
+def test_a_quoted_cell_may_hold_a_line_break(files):
+    first, second = files.read("a.csv", 'token,tag,note\nZoë,B-PER,"one\ntwo"\n\nhi,O,\n')
+    assert (first.extra["note"], second.line) == (["one\ntwo"], 5)
+
+
+def test_sentence_numbers_may_start_anew_in_each_call(files):
+    content = "call_id,sentence,speaker,token,tag\na,1,agent,hi,O\nb,1,caller,hi,O\n"
+    assert [(u.document, u.id, u.speaker) for u in files.read("a.csv", content)] == [
+        ("a", "1", "agent"),
+        ("b", "1", "caller"),
+    ]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        CLEAN,
+        CLEAN.replace(",", "\t"),
+        SPREADSHEET.replace(";;\r\n", ""),
+        "\ufeff" + CLEAN.replace("\n", "\r\n"),
+        each_line(lambda line: '"' + line.replace(",", '","') + '"'),
+        "token,tag\n-,O\n-5,O\n,\nZoë,B-PER\n",
+        "token,tag\n-,O\n\nZoë,B-PER\n",
+    ],
+)
+def test_a_table_comes_back_byte_for_byte(files, content):
+    assert files.rewritten("a.csv", content) == content
+
+
+def test_only_the_mended_label_differs(files):
+    mend = {0: (Span(0, 3, "ORG"),)}
+    assert files.rewritten("a.csv", CLEAN, mend) == CLEAN.replace("PER", "ORG")
+
+
+def test_formulas_stay_text_in_a_spreadsheet_and_come_back_unchanged(files):
+    tokens = ["=SUM(A1)", "+cmd", "-x", "@Zoë", "'=1", "'s"]
+    written = files.rewritten("a.jsonl", [{"tokens": tokens, "tags": ["O"] * 6}], format="csv")
+    cells = [line.split(",")[-2] for line in written.splitlines()[1:]]
+    assert cells == ["'=SUM(A1)", "'+cmd", "'-x", "'@Zoë", "''=1", "'s"]
+    assert files.read("b.csv", written)[0].tokens == tokens
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (CLEAN.replace("rang", "rang,twice"), "line 3: 5 cells"),
+        (CLEAN.replace("I-ORG", "ORG?"), "line 5: 'ORG?' is not a tag"),
+        (CLEAN.replace("VBD,O", 'VBD,"O'), "line 3"),
+        ("name,age\nZoë,31\n", "--text-column"),
+        ("text,label\nring Zoë at noon,positive\n", "one token per row"),
+        ("token,tag\n", "no utterances"),
+    ],
+)
+def test_a_bad_table_is_refused_with_its_cause(files, content, cause):
+    assert cause in files.refusal("a.csv", content)
