@@ -5,15 +5,17 @@ from annotator.models.corpus import Document, Split, SplitName, Status, Utteranc
 from annotator.models.jobs import Job, Worker
 from annotator.models.labels import Change, Mention, Revision, Snapshot
 from annotator.models.projects import Membership, Project, Role
-from annotator.models.review import Queue, ReviewItem, Verdict
+from annotator.models.review import BulkFix, Flag, Queue, ReviewItem, Verdict
 from annotator.models.scans import Scan
 from annotator.models.training import Evaluation, Round, TrainedModel
 
 __all__ = [
     "ApiToken",
+    "BulkFix",
     "Change",
     "Document",
     "Evaluation",
+    "Flag",
     "Job",
     "Membership",
     "Mention",

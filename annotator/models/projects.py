@@ -21,6 +21,11 @@ class Project(models.Model):
         validators=[MinValueValidator(0.1), MaxValueValidator(100)],
         help_text="The share of the training split that one round of review covers.",
     )
+    second_opinion_percent = models.FloatField(
+        default=0,
+        validators=[MinValueValidator(0), MaxValueValidator(100)],
+        help_text="The share of verdicts that a second annotator judges again, blind.",
+    )
     is_synthetic = models.BooleanField(default=False)
     # The number of the newest change to the labels.
     version = models.PositiveIntegerField(default=0)

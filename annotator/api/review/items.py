@@ -1,0 +1,107 @@
+"""A review item as the API shows it."""
+
+from typing import Any
+
+from rest_framework import serializers
+
+from annotator.models import Queue, ReviewItem, Revision, Utterance
+from annotator.services import opinions
+from mlcore.corpus import utterance as central
+from mlcore.corpus.spans import Span
+from mlcore.corpus.tokens import split_at_spans
+
+Serializer = serializers.Serializer[Any]
+
+_TURNS_EACH_SIDE = 2
+# Calls may be interleaved in a file. This bounds the search for a neighbouring turn.
+_TURN_SEARCH = 200
+
+
+def id_field(**options: Any) -> serializers.IntegerField:
+    return serializers.IntegerField(min_value=1, max_value=2**63 - 1, **options)
+
+
+class SpanSerializer(Serializer):
+    start = serializers.IntegerField()
+    end = serializers.IntegerField()
+    label = serializers.CharField()
+
+    def validate(self, attrs: dict[str, Any]) -> Span:
+        return Span(**attrs)
+
+
+class TurnSerializer(Serializer):
+    speaker = serializers.CharField()
+    text = serializers.CharField()
+
+
+class ShownUtteranceSerializer(TurnSerializer):
+    position = serializers.IntegerField()
+    tokens = serializers.ListField(child=serializers.CharField())
+    bounds = serializers.JSONField(help_text="Each token's start and end, in code points.")
+    before = TurnSerializer(many=True)
+    after = TurnSerializer(many=True)
+
+
+class AnswerSerializer(Serializer):
+    annotator = serializers.CharField()
+    spans = SpanSerializer(many=True)
+
+
+class ReviewItemSerializer(Serializer):
+    id = serializers.IntegerField()
+    queue = serializers.IntegerField()
+    kind = serializers.CharField(help_text="The kind of queue.")
+    revision = serializers.IntegerField(help_text="Names `spans`. Send it back with the verdict.")
+    utterance = ShownUtteranceSerializer()
+    spans = SpanSerializer(many=True, allow_null=True)
+    suggestion = SpanSerializer(many=True, allow_null=True)
+    suspect = SpanSerializer(allow_null=True)
+    error_kind = serializers.CharField(allow_null=True)
+    reason = serializers.CharField(allow_null=True)
+    answers = AnswerSerializer(many=True, help_text="The two answers of an adjudication.")
+
+
+def show_item(item: ReviewItem, revision: Revision) -> dict[str, Any]:
+    """The item with the labels of `revision`. A blind queue gives nothing else away."""
+    queue, utterance = item.queue, item.utterance
+    shown: dict[str, Any] = {
+        "id": item.pk,
+        "queue": queue.pk,
+        "kind": queue.kind,
+        "revision": revision.pk,
+        "spans": revision.spans,
+        "answers": [],
+    }
+    if not queue.is_blind:
+        shown["suggestion"] = item.suggestion
+        shown["suspect"] = item.suspect[0] if item.suspect else None
+        shown["error_kind"], shown["reason"] = item.error_kind, item.reason
+    if queue.kind == Queue.Kind.ADJUDICATION and item.source is not None:
+        shown["answers"] = opinions.answers(item.source)
+
+    text = utterance.text
+    offered = [*(shown.get("suggestion") or ()), *(s for a in shown["answers"] for s in a.spans)]
+    bounds = central.Utterance(text, revision.spans, utterance.tokens).bounds()
+    bounds = split_at_spans(bounds, offered)
+    shown["utterance"] = {
+        "position": utterance.position,
+        "speaker": utterance.speaker,
+        "text": text,
+        "tokens": [text[start:end] for start, end in bounds],
+        "bounds": bounds,
+        "before": _turns(utterance, -1)[::-1],
+        "after": _turns(utterance, +1),
+    }
+    return dict(ReviewItemSerializer(shown).data)
+
+
+def _turns(utterance: Utterance, direction: int) -> list[Any]:
+    """The nearest turns of the same call on one side, without labels."""
+    if utterance.document_id is None:
+        return []
+    places = sorted(utterance.position + direction * step for step in (1, _TURN_SEARCH))
+    turns = Utterance.objects.filter(
+        split=utterance.split_id, position__range=places, document=utterance.document_id
+    ).order_by("position" if direction > 0 else "-position")
+    return list(turns.values("speaker", "text")[:_TURNS_EACH_SIDE])
