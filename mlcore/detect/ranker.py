@@ -75,6 +75,15 @@ class Ranker:
         findings = self._explain(top, Reasons(self._scores, reviewed)) if len(top) else []
         return Ranking(findings, len(left))
 
+    def covers(self, index: int) -> bool:
+        """Whether the types and the threshold let this utterance into the queue."""
+        return bool(self._queued[index])
+
+    def given_spans(self, index: int) -> Spans:
+        """The labels that the utterance's scores are about."""
+        rows = np.arange(*self._scores.offsets[index : index + 2], dtype=np.int32)
+        return self._spans(rows, self._scores.given[rows].tolist())
+
     def _logits(self, chosen: Ints | slice) -> tuple[Rows, Floats]:
         if self._learner:
             learning = LearningRows(self._scores, chosen)
@@ -108,7 +117,7 @@ class Ranker:
             first, word = own.stop, int(doubt[own].argmax())
             row = int(chosen[own][word])
             tags = self._suggest(chosen[own], logits.T[own], word)
-            given = self._spans(chosen[own], scores.given[chosen[own]].tolist())
+            given = self.given_spans(index)
             suggestion = self._spans(chosen[own], tags)
             suspect, kind = name_change(given, suggestion, scores.start[row], scores.end[row])
             reason = reasons(row, tags[word])

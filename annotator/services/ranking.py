@@ -1,0 +1,128 @@
+"""Keeping a ranked queue's review items in step with its scan and the verdicts so far.
+
+Only the top of the ranking has rows. A reorder puts its items before all others, so rows from
+earlier reorders stay behind them as a reserve.
+"""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from django.db.models import F, Max, Min, OuterRef, QuerySet, Subquery
+from django.utils import timezone
+
+from annotator.models import Queue, ReviewItem, Scan, Utterance
+from annotator.services import labels
+
+if TYPE_CHECKING:
+    from annotator.services.scan_order import ScanOrder, Suspects
+
+FIRST_ITEMS = 300
+REORDERED_ITEMS = 50
+_EXPLAINED = ["rank", "score", "chance", "suspect", "error_kind", "suggestion", "reason"]
+
+
+def order_of(scan: Scan) -> "ScanOrder":
+    from annotator.services.scan_order import ScanOrder  # Imports scipy, which few requests need.
+
+    return ScanOrder(scan)
+
+
+def stale_queues() -> QuerySet[Queue]:
+    """Each split's newest ranked queue, if labels have changed since it was ordered."""
+    ranked = Queue.objects.filter(kind=Queue.Kind.RANKED, scan__isnull=False)
+    newest = ranked.filter(split=OuterRef("split")).order_by("-scan").values("pk")[:1]
+    return ranked.filter(pk=Subquery(newest), ranked_version__lt=F("split__version"))
+
+
+def open_queue(order: "ScanOrder", top: "Suspects") -> Queue:
+    """`top` is ranked beforehand, so that the transaction around this stays short."""
+    scan = order.scan
+    queue = Queue.objects.create(
+        project=scan.project, split=scan.split, kind=Queue.Kind.RANKED, scan=scan
+    )
+    if not _put_first(queue, order, top):
+        rebuild(Scan.objects.get(pk=scan.pk))
+    return queue
+
+
+def rebuild(scan: Scan) -> None:
+    """Order the queue anew, after the scan's types or threshold have changed."""
+    reorder(Queue.objects.get(scan=scan), order_of(scan), FIRST_ITEMS)
+
+
+def reorder(queue: Queue, order: "ScanOrder", items: int = REORDERED_ITEMS) -> None:
+    closed = queue.items.filter(is_open=False).values_list("utterance", flat=True)
+    _put_first(queue, order, order.top(items, without=closed))
+
+
+def leave_as_it_is(queue: Queue) -> None:
+    """Stop counting the queue as stale, until labels change again."""
+    Queue.objects.filter(pk=queue.pk).update(ranked_version=queue.split.version)
+
+
+def extend(queue: Queue) -> bool:
+    """Give rows to the next utterances of the ranking, and say whether there were any.
+
+    For an annotator who has used up the rows, which takes a stopped worker or many skips.
+    """
+    if queue.scan is None or queue.remaining <= queue.items.filter(is_open=True).count():
+        return False
+    order = order_of(queue.scan)
+    top = order.top(FIRST_ITEMS, without=queue.items.values_list("utterance", flat=True))
+    with labels.locked(queue.project):
+        last = queue.items.aggregate(rank=Max("rank", default=0))["rank"]
+        ReviewItem.objects.bulk_create(_items(queue, top, last + 1), ignore_conflicts=True)
+    return bool(top.findings)
+
+
+def _put_first(queue: Queue, order: "ScanOrder", top: "Suspects") -> bool:
+    """False if the queue was narrowed, or ordered by another worker, in the meantime."""
+    with labels.locked(queue.project):
+        stored = Queue.objects.select_related("scan").filter(pk=queue.pk).first()
+        if not (stored and order.suits(stored.scan) and stored.ranked_version <= top.version):
+            return False
+        # An item that someone is looking at keeps its suggestion.
+        free = queue.items.filter(is_open=True).exclude(lease_expires_at__gt=timezone.now())
+        _withdraw(free, order.not_queued(free.values_list("utterance", flat=True)))
+        first = queue.items.filter(is_open=True).aggregate(rank=Min("rank", default=0))["rank"]
+        items = _items(queue, top, first - len(top.findings))
+        leased = queue.items.filter(is_open=True, lease_expires_at__gt=timezone.now())
+        held = set(leased.values_list("utterance", flat=True))
+        ReviewItem.objects.bulk_create(
+            [item for item in items if item.utterance_id not in held],
+            update_conflicts=True,
+            unique_fields=["queue", "utterance"],
+            update_fields=_EXPLAINED,
+        )
+        queue.remaining, queue.ranked_version = top.remaining, top.version
+        queue.save(update_fields=["remaining", "ranked_version"])
+    return True
+
+
+def _items(queue: Queue, top: "Suspects", first_rank: int) -> list[ReviewItem]:
+    """Leaves out utterances that changed while the ranking was worked out."""
+    unchanged = Utterance.objects.filter(pk__in=top.findings, change__number__lte=top.version)
+    splits = dict(unchanged.values_list("pk", "split"))
+    return [
+        ReviewItem(
+            queue=queue,
+            utterance_id=pk,
+            rank=rank,
+            score=finding.score,
+            chance=finding.chance,
+            suspect=[finding.suspect],
+            error_kind=finding.kind,
+            suggestion=finding.suggestion,
+            reason=finding.reason,
+        )
+        for rank, (pk, finding) in enumerate(top.findings.items(), first_rank)
+        if splits.get(pk) == queue.split_id
+    ]
+
+
+def _withdraw(items: QuerySet[ReviewItem], utterances: Sequence[int]) -> None:
+    """An item with an undone verdict is history, so it is closed and not deleted."""
+    for start in range(0, len(utterances), FIRST_ITEMS):
+        unwanted = items.filter(utterance__in=utterances[start : start + FIRST_ITEMS])
+        unwanted.filter(verdicts=None).delete()
+        unwanted.update(is_open=False)
