@@ -1,6 +1,7 @@
 """The `tagmend` command."""
 
 import os
+import signal
 import sys
 
 # Listed here, so that the help needs neither Django nor a home folder.
@@ -32,6 +33,8 @@ def main() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "annotator.settings"
     from django.core.management import execute_from_command_line
 
+    # SIGTERM stops a command as Ctrl-C does, with the same clean-up.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         execute_from_command_line(["tagmend", *sys.argv[1:]])
     except KeyboardInterrupt:

@@ -5,6 +5,7 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandParser
 from django.db import OperationalError
+from django.forms import Form
 
 from annotator.cli import COMMANDS
 from annotator.services import store
@@ -47,5 +48,8 @@ class TagmendCommand(BaseCommand):
         self.stderr.write(message, style_func=str)
 
 
-def comma_separated(value: str) -> list[str]:
-    return [part.strip() for part in value.split(",") if part.strip()]
+def add_options(parser: CommandParser, form: type[Form]) -> None:
+    """One command-line option per field. The form checks the values."""
+    for name, field in form().fields.items():
+        choices = [key for key, _ in getattr(field, "choices", ()) if key] or None
+        parser.add_argument(f"--{name.replace('_', '-')}", choices=choices, help=field.help_text)

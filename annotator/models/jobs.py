@@ -28,6 +28,8 @@ class Job(models.Model):
     scan = models.ForeignKey(Scan, models.CASCADE, null=True, related_name="jobs")
     model = models.ForeignKey(TrainedModel, models.CASCADE, null=True, related_name="jobs")
     needs = models.ManyToManyField("self", symmetrical=False, related_name="needed_by")
+    # How long it takes beside the other jobs of its scan or model, for their joint progress.
+    weight = models.FloatField(default=1)
 
     state = models.CharField(max_length=16, choices=State, default=State.QUEUED, db_index=True)
     # Counts the claims. Only the newest attempt may report or store anything.

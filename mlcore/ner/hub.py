@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-import httpx
 from huggingface_hub import snapshot_download, try_to_load_from_cache
+from huggingface_hub.utils import httpx
 
 from mlcore.errors import InputError
 

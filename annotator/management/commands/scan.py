@@ -1,0 +1,23 @@
+from typing import Any
+
+from django.core.management.base import CommandParser
+
+from annotator.management.base import TagmendCommand, add_options
+from annotator.management.waiting import wait_for
+from annotator.models import Queue
+from annotator.services import projects, scans
+from annotator.services.options import ScanOptions
+
+
+class Command(TagmendCommand):
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("project")
+        add_options(parser, ScanOptions)
+
+    def handle(self, *, project: str, **options: Any) -> None:
+        scan = scans.launch(projects.find(project), **ScanOptions(options).chosen())
+        wait_for(scan.jobs.all())
+        queued = Queue.objects.get(scan=scan).remaining
+        self.stdout.write(
+            f"Scan {scan.pk}: {queued:,} utterances are queued, likeliest error first."
+        )

@@ -1,0 +1,18 @@
+"""The kinds of job, and the function that does each.
+
+The function takes the job and a progress callback, and writes its files to `job.folder`. It
+returns a function that stores the result in the database: that runs in one transaction with
+marking the job done, and only if this attempt still holds the job.
+"""
+
+from collections.abc import Callable
+
+Store = Callable[[], object]
+
+KINDS = {
+    "scan.fast": "tasks.scan.scan_fast",
+    "scan.fold": "tasks.scan.predict_fold",
+    "scan.gather": "tasks.scan.gather_folds",
+    "train": "tasks.train.train",
+    "evaluate": "tasks.evaluate.evaluate",
+}

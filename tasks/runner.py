@@ -1,0 +1,65 @@
+"""The one job runner: claim a job, run it in a child process, and keep its lease."""
+
+import logging
+import shutil
+import signal
+import subprocess
+import threading
+import time
+from collections.abc import Callable
+from typing import TypeVar
+
+from django.db import DatabaseError, InterfaceError, connection
+
+from annotator.models import Job
+from annotator.services import attempts
+from annotator.services.workers import PYTHON_MODULE
+
+T = TypeVar("T")
+logger = logging.getLogger(__name__)
+_HEARTBEAT_SECONDS = 2
+_LOOK_EVERY_SECONDS = 0.05
+
+
+def run_ready_jobs(worker: str, stopping: threading.Event) -> None:
+    while not stopping.is_set() and (job := attempts.claim(worker)):
+        status = _supervise(job, stopping)
+        # These change nothing if the attempt has ended the job itself.
+        if stopping.is_set():
+            attempts.release(job)
+        else:
+            attempts.crashed(job, _cause_of_death(status))
+        if not Job.objects.filter(pk=job.pk, attempt=job.attempt, state=Job.State.DONE).exists():
+            shutil.rmtree(job.folder, ignore_errors=True)
+
+
+def despite_outage(action: Callable[[], T]) -> T | None:
+    """None if the database is away. The next call connects again."""
+    try:
+        return action()
+    except (DatabaseError, InterfaceError) as error:
+        logger.warning("The database could not be used (%s).", type(error).__name__)
+        connection.close()
+        return None
+
+
+def _supervise(job: Job, stopping: threading.Event) -> int:
+    command = [*PYTHON_MODULE, "tasks.attempt", str(job.pk), str(job.attempt)]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, process_group=0) as child:
+        next_beat = time.monotonic()
+        while child.poll() is None and not stopping.wait(_LOOK_EVERY_SECONDS):
+            if time.monotonic() >= next_beat:
+                next_beat = time.monotonic() + _HEARTBEAT_SECONDS
+                if despite_outage(lambda: attempts.beat(job)) is False:
+                    break
+        child.kill()
+    return child.returncode
+
+
+def _cause_of_death(status: int) -> str:
+    if status == -signal.SIGKILL:
+        return (
+            "The system killed it, which usually means that it ran out of memory. "
+            "Use a smaller batch size or model, or a larger machine."
+        )
+    return f"Its process ended with status {status}. The worker's log says more."

@@ -1,0 +1,68 @@
+"""A worker process: Celery's consumer, and a sweep for work whose wake-up call was lost."""
+
+import os
+import signal
+import threading
+
+import django
+
+from tasks.lifeline import when_parent_is_gone
+
+django.setup()
+
+from annotator.services import attempts, broker, ranking, workers  # noqa: E402
+from tasks.app import WORKER_NAME, app, job_slot, stopping  # noqa: E402
+from tasks.runner import despite_outage  # noqa: E402
+
+_SWEEP_SECONDS = 2
+_POLL_SECONDS = 0.05
+# The two slots, and room for calls that find their slot busy and return.
+_THREADS = 4
+
+
+def consume() -> None:
+    transport = app.connection_for_read().get_transport_cls()
+    if transport.driver_type == "sql":
+        # The embedded broker can only be polled, and takes this setting nowhere else.
+        transport.polling_interval = _POLL_SECONDS
+        # It also keeps delivered messages for ever. Those still waiting are found by the sweep.
+        app.control.purge()
+    app.WorkController(
+        hostname=WORKER_NAME,
+        pool_cls="threads",
+        concurrency=_THREADS,
+        prefetch_multiplier=0,
+        without_gossip=True,
+        without_heartbeat=True,
+        without_mingle=True,
+        ready_callback=lambda _: broker.wake(broker.RUN_JOBS),
+    ).start()
+
+
+def sweep() -> None:
+    workers.note_alive(WORKER_NAME)
+    attempts.reclaim_abandoned()
+    if not job_slot.busy.locked() and attempts.ready().exists():
+        broker.wake(broker.RUN_JOBS)
+    if ranking.stale_queues().exists():
+        broker.wake(broker.REORDER)
+
+
+def main() -> None:
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: stopping.set())
+    when_parent_is_gone(stopping.set)
+    consumer = threading.Thread(target=consume, daemon=True)
+    consumer.start()
+    while consumer.is_alive() and not stopping.is_set():
+        despite_outage(sweep)
+        stopping.wait(_SWEEP_SECONDS)
+    stopping.set()
+    with job_slot.busy:
+        despite_outage(lambda: workers.note_gone(WORKER_NAME))
+        # The running job has been handed back, and Celery's own shutdown would take seconds.
+        os._exit(0)
+
+
+if __name__ == "__main__":
+    main()
