@@ -11,7 +11,7 @@ from mlcore.corpus.spans import Span, Spans
 from mlcore.corpus.tags import tags_to_spans
 from mlcore.detect.learner import LearningRows, Rows
 from mlcore.detect.reasons import Reasons
-from mlcore.detect.scores import Floats, Scores, word_gaps
+from mlcore.detect.scores import Floats, Scores, type_numbers, word_gaps
 from mlcore.detect.settings import PAPER_THRESHOLD
 from mlcore.detect.suggestions import Kind, best_tags, name_change
 from mlcore.detect.trust import TestedLearner
@@ -57,7 +57,8 @@ class Ranker:
         self._gaps = scores.widest_gaps(types)
         self._queued = self._gaps > threshold
         tags = np.arange(len(scores.tags), dtype=np.int32)
-        self._wanted = np.isin(type_of(tags), scores.type_numbers(types)).astype(np.float32)
+        wanted = np.isin(type_of(tags), type_numbers(scores.types, types))
+        self._wanted = wanted.astype(np.float32)
         self._read = VerdictReader(scores)
 
     def rank(

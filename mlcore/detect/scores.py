@@ -45,6 +45,15 @@ def are_candidates(words: Words, rows: Ints, log_probs: Floats) -> NDArray[np.bo
     return chosen
 
 
+def type_numbers(known: Sequence[str], types: Sequence[str]) -> list[int]:
+    """The columns of `gaps` for `types`. No types means all, and "no entity" too."""
+    if unknown := sorted(set(types) - set(known)):
+        raise InputError(
+            f"There is no entity type {', '.join(unknown)}. The types are {', '.join(known)}."
+        )
+    return [known.index(name) + 1 for name in types] or [*range(len(known) + 1)]
+
+
 class ScoreWriter:
     """Takes the words of a split in order, some utterances at a time."""
 
@@ -129,17 +138,9 @@ class Scores:
     def rows_of(self, utterances: Ints) -> Ints:
         return ranges(self.offsets[utterances], self.offsets[utterances + 1])
 
-    def type_numbers(self, types: Sequence[str]) -> list[int]:
-        """The columns of `gaps` for `types`. No types means all, and "no entity" too."""
-        if unknown := sorted(set(types) - set(self.types)):
-            raise InputError(
-                f"There is no entity type {', '.join(unknown)}. "
-                f"The types are {', '.join(self.types)}."
-            )
-        return [self.types.index(name) + 1 for name in types] or [*range(len(self.types) + 1)]
-
     def widest_gaps(self, types: Sequence[str]) -> Floats:
-        widest: Floats = np.maximum.reduce([self.gaps[:, n] for n in self.type_numbers(types)])
+        columns = [self.gaps[:, number] for number in type_numbers(self.types, types)]
+        widest: Floats = np.maximum.reduce(columns)
         return widest
 
 

@@ -36,16 +36,16 @@ def best_tags(logits: Floats, follows: list[bool]) -> list[int]:
 
 def name_change(given: Spans, suggested: Spans, start: int, end: int) -> tuple[Span, Kind]:
     """The suspect span and the kind of error, for a changed word from `start` to `end`."""
-    old, new = _overlapping(given, start, end), _overlapping(suggested, start, end)
+    old, new = overlapping(given, start, end), overlapping(suggested, start, end)
     if not old:
-        touched = _overlapping(given, new[0].start, new[0].end)
+        touched = overlapping(given, new[0].start, new[0].end)
         return new[0], "wrong boundary" if touched else "missed"
     suspect = old[0]
-    replacements = _overlapping(suggested, suspect.start, suspect.end)
+    replacements = overlapping(suggested, suspect.start, suspect.end)
     if not replacements:
         return suspect, "spurious"
     return suspect, "wrong type" if replacements[0][:2] == suspect[:2] else "wrong boundary"
 
 
-def _overlapping(spans: Spans, start: int, end: int) -> list[Span]:
+def overlapping(spans: Spans, start: int, end: int) -> list[Span]:
     return [span for span in spans if span.start < end and start < span.end]

@@ -15,6 +15,8 @@ from mlcore.errors import InputError
 
 Ints = NDArray[np.int32]
 
+NO_ENTITIES = "No utterance has an entity, so there are no labels to learn from."
+
 
 def type_of(tags: Ints) -> Ints:
     """0 for the tag `O`, and the entity types counted from 1."""
@@ -90,6 +92,6 @@ def read_words(
         document.append(names.setdefault(utterance.document, len(names)))
         annotator.append(names.setdefault(utterance.annotator, len(names)))
     if not any(current):
-        raise InputError("No utterance has an entity, so there are no labels to learn from.")
+        raise InputError(NO_ENTITIES)
     columns = map(np.asarray, (form, start, end, given, current, offsets, document, annotator))
     return Words(sorted(set(types)), list(forms), *columns)
