@@ -13,6 +13,7 @@ COMMANDS = {
     "report": "Show precision, recall and F1 before and after review",
     "predict": "Tag the lines of a text file",
     "export": "Write a project's labels to a file",
+    "labelstudio": "Pull labels from Label Studio, push review items to it, pull verdicts back",
     "find": "List the likeliest label errors of a file, with no project",
     "insights": "Find casual talk, concepts, intents and categories in calls",
     "adduser": "Give a user a role in a project",

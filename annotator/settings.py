@@ -8,6 +8,7 @@ import environ
 from platformdirs import user_data_dir
 
 from annotator.home import prepare_home
+from mlcore.insights.settings import DEFAULT_ENCODER
 
 # Lets annotations such as ModelAdmin[Job] run.
 django_stubs_ext.monkeypatch()
@@ -25,6 +26,10 @@ ALLOWED_HOSTS = env.list("ALLOWED_HOSTS", default=["127.0.0.1", "localhost", "[:
 # Other models than these defaults, by Hugging Face name or folder.
 SCAN_MODEL = env.str("SCAN_MODEL", "")
 TRAIN_MODEL = env.str("TRAIN_MODEL", "")
+INSIGHTS_MODEL = env.str("INSIGHTS_MODEL", "") or DEFAULT_ENCODER
+
+LABEL_STUDIO_URL = env.str("LABEL_STUDIO_URL", "")
+LABEL_STUDIO_TOKEN = env.str("LABEL_STUDIO_TOKEN", "")
 
 _EMBEDDED_DATABASE = {
     "ENGINE": "django.db.backends.sqlite3",

@@ -1,9 +1,12 @@
 from django.contrib.auth import views as auth_views
 from django.urls import URLPattern, URLResolver, include, path
 
-from annotator.views import health, projects
+from annotator.views import files, health, projects
 
 project_pages: list[URLPattern | URLResolver] = [
+    path("files/", files.files, name="files"),
+    path("files/download/", files.download, name="download"),
+    path("", include("annotator.views.lead_urls")),
     # end of project pages
 ]
 
@@ -12,6 +15,7 @@ urlpatterns = [
     path("healthz", health.healthz, name="healthz"),
     path("login/", auth_views.LoginView.as_view(), name="login"),
     path("logout/", auth_views.LogoutView.as_view(), name="logout"),
+    path("new-project/", projects.create, name="new-project"),
     path("projects/<slug:slug>/", include(project_pages)),
     path("api/v1/", include("annotator.api.urls")),
 ]

@@ -11,8 +11,8 @@ from mlcore.corpus.formats.reading import (
     keep_source,
     source_of,
 )
-from mlcore.corpus.formats.span_items import read_span_items
-from mlcore.corpus.spans import Span, Spans
+from mlcore.corpus.formats.span_items import read_span, read_span_items
+from mlcore.corpus.spans import Span, Spans, checked_spans
 from mlcore.corpus.utterance import Utterance
 from mlcore.errors import InputError
 
@@ -35,7 +35,7 @@ def read_record(reading: Reading, task: Record) -> Utterance:
     read_fields(utterance, data)
     if annotations := submitted_annotations(task):
         chosen = annotations[-1]
-        utterance.spans = read_annotation(reading, text, chosen)
+        utterance.spans = read_span_items(reading, text, _span_values(chosen))[0]
         utterance.annotator = annotator_of(chosen) or utterance.annotator
         if any(_outline(other) != _outline(chosen) for other in annotations[:-1]):
             reading.notes["tasks whose annotations differ: the ground truth or newest counts"] += 1
@@ -86,7 +86,10 @@ def _span_values(annotation: Record) -> list[Record]:
     results = annotation.get("result") or []
     if not isinstance(results, list):
         raise InputError("an annotation's result is not a list")
-    return [result["value"] for result in results if _is_span(result)]
+    values = [result["value"] for result in results if _is_span(result)]
+    if any("startOffset" in value for value in values):
+        raise InputError("the labels are on paragraphs or HTML; only a <Text> tag can be read")
+    return values
 
 
 def _outline(annotation: Record) -> set[str]:
@@ -96,11 +99,8 @@ def _outline(annotation: Record) -> set[str]:
     }
 
 
-def read_annotation(reading: Reading, text: str, annotation: Record) -> Spans:
-    values = _span_values(annotation)
-    if any("startOffset" in value for value in values):
-        raise InputError("the labels are on paragraphs or HTML; only a <Text> tag can be read")
-    return read_span_items(reading, text, values)[0]
+def annotation_spans(text: str, annotation: Record) -> Spans:
+    return checked_spans(text, {read_span(text, value) for value in _span_values(annotation)})
 
 
 def spans_to_results(text: str, spans: Spans, names: Record = CONTROL_NAMES) -> list[Record]:

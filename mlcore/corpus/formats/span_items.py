@@ -20,7 +20,7 @@ def is_span_item(item: Any) -> bool:
 
 def read_span_items(reading: Reading, text: str, items: Sequence[Any]) -> tuple[Spans, list[int]]:
     """The spans, and for each item the start of the span that it became."""
-    spans = [_span(text, item) for item in items]
+    spans = [read_span(text, item) for item in items]
     distinct = list(dict.fromkeys(spans))
     if len(distinct) < len(spans):
         reading.notes["spans that were listed twice and count once"] += len(spans) - len(distinct)
@@ -28,7 +28,7 @@ def read_span_items(reading: Reading, text: str, items: Sequence[Any]) -> tuple[
     return checked, [end - len(text[start:end].lstrip()) for start, end, _ in spans]
 
 
-def _span(text: str, item: Any) -> Span:
+def read_span(text: str, item: Any) -> Span:
     if isinstance(item, dict):
         start, end, label = (item.get(part, None) for part in _keys(item))
     elif isinstance(item, list) and len(item) >= 3:

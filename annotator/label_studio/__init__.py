@@ -1,0 +1,1 @@
+"""Working with a Label Studio server: its labels in, review items out, verdicts back."""
