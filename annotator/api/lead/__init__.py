@@ -1,0 +1,1 @@
+"""Endpoints for what the Progress, Browse and Settings pages do."""

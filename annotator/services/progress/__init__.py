@@ -1,0 +1,1 @@
+"""How the review is going: what the Progress pages and their endpoints show."""

@@ -1,0 +1,163 @@
+"""The audit: a random sample of the unread training utterances, and what it says of the rest."""
+
+import random
+from collections import Counter
+from dataclasses import dataclass
+from functools import cached_property
+
+from django.db import transaction
+from django.db.models import Count, OuterRef, Q, QuerySet, Subquery
+
+from annotator.models import Audit, Change, Project, Queue, Revision, SplitName, Status, Utterance
+from annotator.services import labels
+from annotator.services.progress import samples
+from mlcore.errors import InputError
+from mlcore.review.estimates import Estimate, estimate_wrong, still_wrong
+
+DEFAULT_SIZE = 400
+MAX_SIZE = 5000
+
+
+@dataclass(frozen=True)
+class Finding:
+    """What a complete audit says."""
+
+    # Wrong in the sample, and so among the unread utterances at the draw.
+    found: int
+    at_draw: Estimate
+    # What has become of those utterances since, the audit's own verdicts included.
+    mended: int
+    partly_mended: int
+    unread: int
+    remaining: Estimate
+
+    @property
+    def rate(self) -> float:
+        """The hit rate to expect from reading the rest in random order."""
+        return self.remaining.value / self.unread if self.unread else 0.0
+
+
+@dataclass(frozen=True)
+class AuditStatus:
+    audit: Audit
+    judged: int
+    # An import or a hold-out has changed the split, so the sample no longer stands for it.
+    is_outdated: bool
+
+    @property
+    def is_running(self) -> bool:
+        return self.judged < self.audit.size and not self.is_outdated
+
+    @property
+    def is_complete(self) -> bool:
+        return self.judged == self.audit.size and not self.is_outdated
+
+    @cached_property
+    def finding(self) -> Finding | None:
+        """None until it is complete: stopping at a pleasing moment would bias the estimate."""
+        return _find(self.audit) if self.is_complete else None
+
+
+def newest(project: Project) -> AuditStatus | None:
+    audits = Audit.objects.filter(queue__project=project).select_related("queue__split")
+    audit = audits.order_by("pk").last()
+    if audit is None:
+        return None
+    return AuditStatus(audit, audit.queue.items.filter(is_open=False).count(), _is_outdated(audit))
+
+
+@transaction.atomic
+def start(project: Project, size: int) -> None:
+    """Draw `size` utterances, or all the unread ones if they are fewer."""
+    with labels.locked(project):
+        earlier = newest(project)
+        if earlier and earlier.is_running:
+            raise InputError("An audit is under way. Finish or discard it first.")
+        if earlier and earlier.is_outdated:
+            _withdraw(earlier.audit)
+        split = project.splits.get(name=SplitName.TRAIN)
+        population = list(samples.unread(split).values_list("pk", flat=True))
+        if not population:
+            raise InputError("The training split has no labelled utterance that is still unread.")
+        sample = random.sample(population, min(size, len(population)))
+        queue = project.queues.create(split=split, kind=Queue.Kind.AUDIT)
+        samples.add_in_random_order(queue, Utterance.objects.filter(pk__in=sample))
+        Audit.objects.create(
+            queue=queue,
+            number=project.version,
+            split_size=split.size,
+            population=len(population),
+            size=len(sample),
+        )
+
+
+@transaction.atomic
+def discard(project: Project) -> None:
+    """Only before its result is known, so that nobody can keep the luckiest of several."""
+    with labels.locked(project):
+        status = newest(project)
+        if status is None or status.is_complete:
+            raise InputError("No audit is under way.")
+        _withdraw(status.audit)
+
+
+def sample_of(audit: Audit) -> QuerySet[Utterance]:
+    return Utterance.objects.filter(review_items__queue=audit.queue)
+
+
+def as_drawn(audit: Audit, field: str) -> Subquery:
+    """For a query of utterances: this field of the revision that was current at the draw."""
+    earlier = Revision.objects.filter(utterance=OuterRef("pk"), change__number__lte=audit.number)
+    return Subquery(earlier.order_by("-change__number").values(field)[:1])
+
+
+def _find(audit: Audit) -> Finding:
+    touched = audit.queue.split.settled.filter(change__number__gt=audit.number)
+    read, mended, partly_mended = _count_since_draw(audit, touched)
+    _, found, _ = _count_since_draw(audit, sample_of(audit))
+    at_draw = estimate_wrong(population=audit.population, sample=audit.size, found=found)
+    unread = audit.population - read
+    remaining = still_wrong(at_draw, mended=mended, partly_mended=partly_mended, unread=unread)
+    return Finding(found, at_draw, mended, partly_mended, unread, remaining)
+
+
+def _count_since_draw(audit: Audit, utterances: QuerySet[Utterance]) -> tuple[int, int, int]:
+    """How many of the audit's population are now read, read and changed, and changed unread."""
+    # Unreviewed labels are the original ones, so the status tells whether they have changed.
+    # Only a bulk fix before the draw needs the labels themselves compared.
+    rows = utterances.annotate(drawn_status=as_drawn(audit, "status"))
+    was_bulk_fixed = rows.filter(drawn_status=Status.BULK_FIXED)
+    read = mended = partly_mended = 0
+    for status, spans, drawn_spans in was_bulk_fixed.values_list(
+        "status", "spans", as_drawn(audit, "spans")
+    ):
+        is_read = status not in samples.UNREAD
+        read += is_read
+        mended += is_read and spans != drawn_spans
+        partly_mended += not is_read and spans != drawn_spans
+    was_labelled = rows.alias(drawn_spans=as_drawn(audit, "spans")).filter(
+        Q(drawn_spans__isnull=False), drawn_status=Status.UNREVIEWED
+    )
+    now = Counter(dict(was_labelled.values_list("status").annotate(Count("pk"))))
+    return (
+        read + now[Status.CONFIRMED] + now[Status.CORRECTED],
+        mended + now[Status.CORRECTED],
+        partly_mended + now[Status.BULK_FIXED],
+    )
+
+
+def _is_outdated(audit: Audit) -> bool:
+    split = audit.queue.split
+    imports = Change.objects.filter(
+        project=split.project_id, number__gt=audit.number, reason=Change.Reason.IMPORT
+    )
+    # An import writes to one split, so any one of its revisions names it.
+    written = Revision.objects.filter(change=OuterRef("pk")).values("utterance__split")[:1]
+    has_import = imports.alias(split=Subquery(written)).filter(split=split.pk).exists()
+    return has_import or split.size != audit.split_size
+
+
+def _withdraw(audit: Audit) -> None:
+    """The verdicts given so far stay."""
+    audit.queue.items.update(is_open=False)
+    audit.delete()

@@ -1,0 +1,1 @@
+"""Statistics about a review: what it found, what it left, and how far reviewers agree."""
