@@ -10,7 +10,7 @@ from mlcore.corpus.utterance import Utterance
 from mlcore.ner.classifier import Classifier
 from mlcore.ner.examples import to_examples
 from mlcore.ner.settings import TrainingSettings
-from mlcore.ner.training import train_epochs
+from mlcore.ner.training import fine_tune
 from mlcore.progress import Progress, portion, silent
 
 
@@ -28,7 +28,6 @@ def predict_fold(
     )
     others = (u for u, held_out in zip(utterances, in_fold, strict=True) if not held_out)
     examples = to_examples(others, classifier.windower, tags)
-    for _ in train_epochs(classifier, examples, settings, portion(progress, 0, 0.98)):
-        pass
+    fine_tune(classifier, examples, settings, portion(progress, 0, 0.98))
     fold = (u.words() for u, held_out in zip(utterances, in_fold, strict=True) if held_out)
     return classifier.log_probs(fold, portion(progress, 0.98, 1))

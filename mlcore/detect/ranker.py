@@ -9,18 +9,21 @@ import numpy as np
 
 from mlcore.corpus.spans import Span, Spans
 from mlcore.corpus.tags import tags_to_spans
-from mlcore.detect.learner import LearningRows, Rows
+from mlcore.detect.learner import LearningRows
 from mlcore.detect.reasons import Reasons
 from mlcore.detect.scores import Floats, Scores, type_numbers, word_gaps
 from mlcore.detect.settings import PAPER_THRESHOLD
+from mlcore.detect.signals import Rows
 from mlcore.detect.suggestions import Kind, best_tags, name_change
-from mlcore.detect.trust import TestedLearner
+from mlcore.detect.trust import CheckedLearner
 from mlcore.detect.verdicts import VerdictReader
 from mlcore.detect.words import Ints, type_of
 
 _UTTERANCES_AT_ONCE = 5000
 # A suggestion must change the suspect word, and should give it one of the chosen types.
 _UNCHANGED, _OTHER_TYPE = 1e4, 1e3
+# Errors come together: given that one word is wrong, the others are less sure.
+_DOUBT = 0.5
 
 
 @dataclass(frozen=True)
@@ -51,7 +54,7 @@ class Ranker:
         self, folder: Path, types: Sequence[str] = (), threshold: float | None = None
     ) -> None:
         self._scores = scores = Scores(folder)
-        self._learner = TestedLearner(scores) if scores.method == "fast" else None
+        self._learner = CheckedLearner(scores) if scores.method == "fast" else None
         if threshold is None:
             threshold = -math.inf if self._learner else PAPER_THRESHOLD
         self._gaps = scores.widest_gaps(types)
@@ -129,8 +132,10 @@ class Ranker:
 
     def _suggest(self, rows: Ints, logits: Floats, suspect: int) -> list[int]:
         logits = logits.astype(np.float32)
+        given = self._scores.given[rows]
+        logits[np.arange(len(rows)), given] -= _DOUBT
         logits[suspect] -= _OTHER_TYPE * (1 - self._wanted)
-        logits[suspect, self._scores.given[rows[suspect]]] -= _UNCHANGED
+        logits[suspect, given[suspect]] -= _UNCHANGED
         return best_tags(logits, (np.diff(self._scores.word[rows], prepend=-2) == 1).tolist())
 
     def _spans(self, rows: Ints, tags: list[int]) -> Spans:

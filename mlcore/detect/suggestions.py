@@ -11,6 +11,8 @@ from mlcore.detect.words import Ints, type_of
 Kind = Literal["missed", "spurious", "wrong type", "wrong boundary"]
 
 _ILL_FORMED = -1e6
+# Two spans of one type side by side are more often one span.
+_TOUCHING = -2.0
 
 
 def best_tags(logits: Floats, follows: list[bool]) -> list[int]:
@@ -22,7 +24,7 @@ def best_tags(logits: Floats, follows: list[bool]) -> list[int]:
     tags: Ints = np.arange(logits.shape[1], dtype=np.int32)
     free = (tags % 2 == 1) | (tags == 0)
     apart = np.where(free, 0, _ILL_FORMED) * np.ones((len(tags), 1))
-    joined = np.where(type_of(tags)[:, None] == type_of(tags), 0, apart)
+    joined = np.where(type_of(tags)[:, None] == type_of(tags), _TOUCHING * (tags % 2), apart)
     totals, trail = np.zeros(len(tags)), []
     for row, adjacent in zip(logits, follows, strict=True):
         paths = totals[:, None] + (joined if adjacent else apart)
