@@ -1,0 +1,50 @@
+import sys
+from pathlib import Path
+from typing import Any
+
+import orjson
+from django.conf import settings
+from django.core.management.base import CommandParser
+
+from annotator.management.base import TagmendCommand
+from annotator.management.progress import shown_progress
+from mlcore.insights.formats import read_calls
+from mlcore.insights.formats.descriptions import read_categories
+from mlcore.insights.settings import CONCEPT_WEIGHTS, InsightSettings, parse_weights
+
+
+class Command(TagmendCommand):
+    needs_store = False
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("file", type=Path, help="a file of calls, or a folder of such files")
+        parser.add_argument(
+            "--categories",
+            type=Path,
+            help="a JSON object of name to description, or a folder of text files per category",
+        )
+        defaults = ", ".join(f"{name}={weight}" for name, weight in CONCEPT_WEIGHTS.items())
+        parser.add_argument(
+            "--weights", default="", help=f"of concept signals; default: {defaults}"
+        )
+        parser.add_argument(
+            "--encoder", default=settings.INSIGHTS_MODEL, help="a sentence encoder's name or folder"
+        )
+        parser.add_argument("--encoding", default="", help="such as utf-8 or cp1251")
+
+    def handle(self, *, file: Path, categories: Path | None, **options: Any) -> None:
+        described = read_categories(categories) if categories else {}
+        chosen = InsightSettings(described, parse_weights(options["weights"]), options["encoder"])
+        calls = read_calls(file, options["encoding"])
+
+        from mlcore.insights.analysis import analyse
+        from mlcore.insights.scoring import score
+
+        with shown_progress() as progress:
+            results = analyse(calls, chosen, progress)
+        for result in results:
+            sys.stdout.buffer.write(orjson.dumps(result, option=orjson.OPT_APPEND_NEWLINE))
+        sys.stdout.flush()
+        for part, figures in score(calls, results).items():
+            listed = ", ".join(f"{name} {value:.3f}" for name, value in figures.items())
+            self.say(f"Against the file's gold labels, {part}: {listed}")

@@ -1,0 +1,1 @@
+"""What calls are about: casual talk, key concepts, intents and categories."""

@@ -1,0 +1,60 @@
+"""The sentence encoder: texts in, unit vectors out."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import torch
+import transformers
+from numpy.typing import NDArray
+
+from mlcore.ner.batches import Batch, sorted_batches
+from mlcore.ner.hardware import best_device, best_dtype
+from mlcore.ner.hub import model_folder
+from mlcore.ner.loading import load_tokenizer
+from mlcore.ner.windows import Windower, Windows
+from mlcore.progress import Progress, silent
+
+Vectors = NDArray[np.float32]
+MAX_TOKENS = 128
+BATCH_TOKENS = 1024
+
+
+def unit(vectors: NDArray[np.floating]) -> Vectors:
+    lengths = np.linalg.norm(vectors, axis=-1, keepdims=True)
+    return np.asarray(vectors / np.maximum(lengths, 1e-9), dtype=np.float32)
+
+
+class Encoder:
+    def __init__(self, name: str, *, trainable: bool = False) -> None:
+        self.device = best_device()
+        self.tokenizer = load_tokenizer(name)
+        self.model = transformers.AutoModel.from_pretrained(
+            model_folder(name),
+            dtype=torch.float32 if trainable else best_dtype(self.device),
+            use_safetensors=True,
+            trust_remote_code=False,
+        ).to(self.device)
+        self.width: int = self.model.config.hidden_size
+        self._windower = Windower(self.tokenizer.backend_tokenizer, MAX_TOKENS)
+
+    def windows(self, texts: Sequence[str]) -> Windows:
+        return self._windower(text.split() or ["."] for text in texts)
+
+    def pool(self, batch: Batch) -> torch.Tensor:
+        """For each row, the sum of its tokens' states."""
+        ids, mask = (torch.from_numpy(a).to(self.device) for a in (batch.ids, batch.segments))
+        states = self.model(input_ids=ids, attention_mask=mask).last_hidden_state
+        return torch.einsum("rtw,rt->rw", states.float(), mask.float())
+
+    @torch.inference_mode()
+    def encode(self, texts: Sequence[str], progress: Progress = silent) -> Vectors:
+        windows = self.windows(texts)
+        text_of_word = np.repeat(np.arange(len(texts)), [len(t.split()) or 1 for t in texts])
+        sums, done = np.zeros((len(texts), self.width), dtype=np.float32), 0
+        for batch in sorted_batches(windows, BATCH_TOKENS):
+            # A long text has several windows, which add up.
+            _, first_words = np.unique(batch.heads // batch.ids.shape[1], return_index=True)
+            np.add.at(sums, text_of_word[batch.words[first_words]], self.pool(batch).cpu().numpy())
+            done += int(np.count_nonzero(batch.segments))
+            progress(done / len(windows.ids), "Encoding sentences")
+        return unit(sums)
