@@ -7,6 +7,7 @@ project_pages: list[URLPattern | URLResolver] = [
     path("files/", files.files, name="files"),
     path("files/download/", files.download, name="download"),
     path("", include("annotator.views.lead_urls")),
+    path("calls/", include("annotator.views.calls")),
     # end of project pages
 ]
 

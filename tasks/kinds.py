@@ -13,6 +13,16 @@ KINDS = {
     "scan.fast": "tasks.scan.scan_fast",
     "scan.fold": "tasks.scan.predict_fold",
     "scan.gather": "tasks.scan.gather_folds",
+    "distil.teacher": "tasks.distil.train_teacher",
+    "distil.label": "tasks.distil.label_shard",
+    "distil.student": "tasks.distil.train_student",
+    "insights.adapt": "tasks.insights.adapt",
+    "insights.analyse": "tasks.insights.analyse",
     "train": "tasks.train.train",
     "evaluate": "tasks.evaluate.evaluate",
+    "pre-label": "tasks.pre_label.pre_label",
 }
+
+
+def store_nothing() -> None:
+    """For a job whose files are its whole result."""

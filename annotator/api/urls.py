@@ -8,5 +8,6 @@ urlpatterns: list[URLPattern | URLResolver] = [
     path("projects/<slug:slug>/import/", files.ImportView.as_view(), name="import"),
     path("projects/<slug:slug>/export/", files.ExportView.as_view(), name="export"),
     path("", include("annotator.api.lead.urls")),
+    path("projects/<slug:slug>/", include("annotator.api.insights")),
     # end of api urls
 ]

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from annotator.demo.calls import add_demo_calls
 from annotator.demo.utterances import TYPES, generate_calls, plant_errors
 from annotator.models import Project, SplitName
 from annotator.services import projects, scans
@@ -31,3 +32,4 @@ def create_demo() -> None:
     import_utterances(SLUG, generate_calls("test", 30), SplitName.TEST)
     import_utterances(SLUG, unlabelled, SplitName.UNLABELED)
     scans.launch(project)
+    add_demo_calls(project)

@@ -17,6 +17,9 @@ CONCEPT_WEIGHTS = {
     "group": 0.1,
     "request": 0.1,
 }
+WEIGHTS_HELP = "Of the signals that rank concepts. Default: " + ", ".join(
+    f"{name}={weight}" for name, weight in CONCEPT_WEIGHTS.items()
+)
 
 
 @dataclass(frozen=True)

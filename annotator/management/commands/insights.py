@@ -10,7 +10,7 @@ from annotator.management.base import TagmendCommand
 from annotator.management.progress import shown_progress
 from mlcore.insights.formats import read_calls
 from mlcore.insights.formats.descriptions import read_categories
-from mlcore.insights.settings import CONCEPT_WEIGHTS, InsightSettings, parse_weights
+from mlcore.insights.settings import WEIGHTS_HELP, InsightSettings, parse_weights
 
 
 class Command(TagmendCommand):
@@ -23,10 +23,7 @@ class Command(TagmendCommand):
             type=Path,
             help="a JSON object of name to description, or a folder of text files per category",
         )
-        defaults = ", ".join(f"{name}={weight}" for name, weight in CONCEPT_WEIGHTS.items())
-        parser.add_argument(
-            "--weights", default="", help=f"of concept signals; default: {defaults}"
-        )
+        parser.add_argument("--weights", default="", help=WEIGHTS_HELP)
         parser.add_argument(
             "--encoder", default=settings.INSIGHTS_MODEL, help="a sentence encoder's name or folder"
         )

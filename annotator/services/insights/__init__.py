@@ -1,0 +1,1 @@
+"""Call insights in a project."""

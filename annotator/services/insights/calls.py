@@ -1,0 +1,58 @@
+"""Storing a project's calls."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+from typing import Any
+
+from django.db import transaction
+
+from annotator.models import Call, CallResult, Insight, Project
+from annotator.models.calls import KEY_LENGTH
+from annotator.services import labels
+from mlcore.errors import InputError
+from mlcore.insights import calls as central
+
+
+def import_calls(project: Project, calls: Sequence[central.Call]) -> int:
+    """All or nothing. Returns how many were new: a call that is already there is skipped."""
+    contents: dict[str, dict[str, Any]] = {}
+    for call in calls:
+        content = asdict(call)
+        name = str(content.pop("id"))
+        if not 0 < len(name) <= KEY_LENGTH:
+            raise InputError(f"A call's id must have 1 to {KEY_LENGTH} characters.")
+        if contents.setdefault(name, content) != content:
+            raise InputError(f"Two different calls have the id {name}. Give each its own.")
+    with labels.locked(project):
+        known = [name for name in project.calls.values_list("name", flat=True) if name in contents]
+        for start in range(0, len(known), 500):
+            for row in project.calls.filter(name__in=known[start : start + 500]):
+                if contents.pop(row.name) != row.content:
+                    raise InputError(
+                        f"The project has a different call with the id {row.name}. "
+                        "Give the new call another id or file name, or delete the old one."
+                    )
+        rows = (Call(project=project, name=name, content=own) for name, own in contents.items())
+        return len(Call.objects.bulk_create(rows, batch_size=500))
+
+
+def to_central(call: Call) -> central.Call:
+    turns = [central.Turn(**turn) for turn in call.content["turns"]]
+    return central.Call(call.name, **call.content | {"turns": turns})
+
+
+@transaction.atomic
+def delete_call(call: Call) -> None:
+    """Groups of intents that were named after this call's words take another member's."""
+    intents = Insight.objects.filter(analysis__project=call.project, kind=Insight.Kind.INTENT)
+    own = list(intents.filter(call=call).values_list("text", flat=True))
+    call.delete()
+    for topic in own:
+        members = intents.filter(topic=topic)
+        if heir := members.first():
+            for result in CallResult.objects.filter(call__in=members.values("call")):
+                for intent in result.data["intents"]:
+                    if intent["group"][:KEY_LENGTH] == topic:
+                        intent["group"] = heir.text
+                result.save()
+            members.update(topic=heir.text)

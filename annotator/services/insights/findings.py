@@ -1,0 +1,90 @@
+"""Reading an analysis, and rating what it found."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from django.contrib.auth.models import User
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet
+
+from annotator.models import Analysis, Call, CallResult, Insight, Project, Rating
+from annotator.models.calls import KEY_LENGTH
+from annotator.services.insights import analyses
+from mlcore.errors import InputError
+
+RATED_KINDS = [Insight.Kind.CONCEPT.value, Insight.Kind.INTENT.value]
+_TOP = 12
+
+
+def overview(project: Project) -> dict[str, Any]:
+    summary = {"calls": project.calls.count(), "analysed": 0}
+    if not (analysis := analyses.finished(project).first()):
+        return summary
+    return summary | {
+        "analysed": analysis.results.count(),
+        "finished_at": analysis.finished_at,
+        "top": {kind: _top(analysis, kind) for kind in Insight.Kind.values},
+        "vcp": _valuable(analysis, Insight.Kind.CONCEPT),
+        "vip": _valuable(analysis, Insight.Kind.INTENT),
+        "scores": analysis.scores,
+        "adaptation": analysis.adaptation,
+    }
+
+
+def _top(analysis: Analysis, kind: str) -> list[Any]:
+    topics = analysis.insights.filter(kind=kind).values("topic")
+    counted = topics.annotate(calls=Count("call", distinct=True))
+    return list(counted.order_by("-calls", "topic")[:_TOP])
+
+
+def _valuable(analysis: Analysis, kind: str) -> dict[str, Any]:
+    """The paper's VCP or VIP: the share of marks that say useful, on what this analysis found."""
+    same = Insight.objects.filter(call=OuterRef("call"), text=OuterRef("text"))
+    # Filtering by the call alone keeps the database on that index.
+    found = same.filter(analysis__gte=analysis.pk, analysis__lte=analysis.pk, kind=kind)
+    marks = Rating.objects.filter(Exists(found), call__project=analysis.project_id, kind=kind)
+    counts = marks.aggregate(marks=Count("pk"), useful=Count("pk", filter=Q(useful=True)))
+    return counts | {"share": counts["useful"] / counts["marks"] if counts["marks"] else None}
+
+
+def calls_about(project: Project, kind: str = "", topic: str = "") -> QuerySet[Call]:
+    calls = project.calls.defer("content").order_by("pk")
+    if not topic:
+        return calls
+    analysis = analyses.finished(project).first()
+    found = Insight.objects.filter(analysis=analysis, kind=kind, topic=topic.replace("\0", ""))
+    return calls.filter(pk__in=found.values("call"))
+
+
+def results_of(project: Project, calls: Sequence[Call]) -> dict[int, dict[str, Any]]:
+    """By call. One that came after the analysis has none."""
+    results = CallResult.objects.filter(analysis=analyses.finished(project).first(), call__in=calls)
+    return dict(results.values_list("call", "data"))
+
+
+def rate(call: Call, reviewer: User, kind: str, text: str, useful: bool | None) -> None:
+    """None withdraws the mark."""
+    text = text[:KEY_LENGTH]
+    if not call.insights.filter(kind=kind, text=text).exists():
+        raise InputError(f"The call has no such {kind}. It may have been analysed again: reload.")
+    key = {"call": call, "reviewer": reviewer, "kind": kind, "text": text}
+    if useful is None:
+        Rating.objects.filter(**key).delete()
+    else:
+        Rating.objects.update_or_create(defaults={"useful": useful}, **key)
+
+
+def rows(project: Project) -> Iterator[Sequence[str]]:
+    """A table of every concept, intent and category."""
+    yield "call", "kind", "rank", "text", "score", "group", "reasons"
+    results = CallResult.objects.filter(analysis=analyses.finished(project).first())
+    for data in results.order_by("call").values_list("data", flat=True).iterator(200):
+        for kind, part, field in (
+            ("concept", "concepts", "phrase"),
+            ("intent", "intents", "text"),
+            ("category", "categories", "name"),
+        ):
+            for rank, item in enumerate(data[part], 1):
+                signals = [f"{name} {value}" for name, value in item["signals"].items() if value]
+                reasons = "; ".join(item.get("words", []) + signals)
+                cells = rank, item[field], item["score"], item.get("group", ""), reasons
+                yield data["id"], kind, *map(str, cells)
