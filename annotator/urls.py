@@ -1,13 +1,14 @@
 from django.contrib.auth import views as auth_views
 from django.urls import URLPattern, URLResolver, include, path
 
-from annotator.views import files, health, projects
+from annotator.views import files, health, projects, review
 
 project_pages: list[URLPattern | URLResolver] = [
     path("files/", files.files, name="files"),
     path("files/download/", files.download, name="download"),
     path("", include("annotator.views.lead_urls")),
     path("calls/", include("annotator.views.calls")),
+    path("review/", review.desk, name="review"),
     # end of project pages
 ]
 

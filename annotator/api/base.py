@@ -15,6 +15,12 @@ class SignedInAPIView(GenericAPIView[Any]):
     def user(self) -> User:
         return cast(User, self.request.user)
 
+    def valid_body(self) -> Any:
+        """The request's data as `serializer_class` reads it. Anything else is answered with 400."""
+        serializer = self.get_serializer(data=self.request.data)
+        serializer.is_valid(raise_exception=True)
+        return serializer.validated_data
+
 
 class ProjectAPIView(SignedInAPIView):
     """An endpoint under `projects/<slug>/`, open to the members who hold one of `roles`."""

@@ -1,6 +1,5 @@
 """Handing out review items, each to one annotator at a time."""
 
-import time
 from collections.abc import Collection
 from datetime import timedelta
 
@@ -9,23 +8,28 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from annotator.models import Flag, Project, Queue, ReviewItem, Revision, Role, Status, Verdict
-from annotator.services import access, broker, labels
+from annotator.services import access, labels, ranking
 
 LEASE = timedelta(minutes=15)
-# How long a caller with nothing in hand waits for the worker to add rows to a ranked queue.
-REFILL_WAIT_SECONDS = 20.0
+_REFILLS = 3
 
 Kind = Queue.Kind
+_Skip = ReviewItem.skipped_by.through
+
+
+def awaits_audit(utterance_field: str) -> Exists:
+    """Whether an audit has drawn the utterance and not yet read it.
+
+    Mending such an utterance first would make the audit too hopeful.
+    """
+    drawn = ReviewItem.objects.filter(is_open=True, queue__kind=Kind.AUDIT)
+    return Exists(drawn.filter(utterance=OuterRef(utterance_field)))
+
 
 _UNREVIEWED = Q(utterance__status=Status.UNREVIEWED)
-# True of a row with an `utterance` that an audit has drawn and not yet read. Mending that
-# utterance first would make the audit too hopeful.
-AWAITS_AUDIT = Exists(
-    ReviewItem.objects.filter(utterance=OuterRef("utterance"), is_open=True, queue__kind=Kind.AUDIT)
-)
 # What must still hold for an open item of each kind to be worth a person's time.
 _STILL_NEEDED = {
-    Kind.RANKED: _UNREVIEWED & ~AWAITS_AUDIT,
+    Kind.RANKED: _UNREVIEWED & ~awaits_audit("utterance"),
     Kind.PRE_LABEL: _UNREVIEWED,
     Kind.AUDIT: Q(),
     Kind.TEST_CHECK: _UNREVIEWED | Q(utterance__status=Status.BULK_FIXED),
@@ -35,7 +39,7 @@ _STILL_NEEDED = {
 
 
 class RefillPendingError(Exception):
-    """The ranking holds more utterances, but the worker has not yet made rows for them."""
+    """The ranking holds more utterances, but others took the new rows first."""
 
 
 def roles_for(queue: Queue) -> Collection[Role]:
@@ -51,16 +55,13 @@ def next_item(queue: Queue, user: User, held: Collection[int] = ()) -> ReviewIte
 
     An item that they have been given and have not judged comes first. None when none is left.
     """
-    deadline = time.monotonic() + (0 if held else REFILL_WAIT_SECONDS)
-    while True:
-        with labels.locked(queue.project):
-            item = _lease(queue, user, held)
-            if item is not None or not _count_without_rows(queue):
-                return item
-        broker.wake(broker.REORDER)
-        if time.monotonic() >= deadline:
-            raise RefillPendingError
-        time.sleep(0.2)
+    for _ in range(_REFILLS):
+        if item := _lease(queue, user, held):
+            return item
+        if not ranking.extend(queue):
+            # The worker, or another request, may have added the last rows a moment ago.
+            return _lease(queue, user, held)
+    raise RefillPendingError
 
 
 def lease_to(item: ReviewItem, user: User) -> None:
@@ -93,10 +94,16 @@ def skip(item: ReviewItem, user: User, comment: str = "") -> None:
             )
 
 
-def unskip(queue: Queue, user: User, item: ReviewItem | None = None) -> None:
-    """Offer `user` this item again, or all that they skipped in the queue."""
-    skips = ReviewItem.skipped_by.through.objects.filter(user=user, reviewitem__queue=queue)
-    (skips if item is None else skips.filter(reviewitem=item)).delete()
+def unskip(item: ReviewItem, user: User) -> None:
+    """Take back a skip, and the flag that came with it."""
+    with labels.locked(item.queue.project):
+        if _Skip.objects.filter(user=user, reviewitem=item).delete()[0]:
+            flags = Flag.objects.filter(utterance=item.utterance_id, author=user, resolved_at=None)
+            flags.filter(pk__in=flags.order_by("-pk")[:1]).delete()
+
+
+def unskip_all(queue: Queue, user: User) -> None:
+    _Skip.objects.filter(user=user, reviewitem__queue=queue).delete()
 
 
 def resolve_flag(flag: Flag) -> None:
@@ -124,9 +131,10 @@ def _lease(queue: Queue, user: User, held: Collection[int]) -> ReviewItem | None
         return items.exclude(pk__in=held).select_related("utterance").order_by(order).first()
 
     mine = _needed(queue).filter(leased_to=user)
-    item = first(mine, "lease_expires_at") or first(_available(queue, user), "rank")
-    if item is not None:
-        lease_to(item, user)
+    with labels.locked(queue.project):
+        item = first(mine, "lease_expires_at") or first(_available(queue, user), "rank")
+        if item is not None:
+            lease_to(item, user)
     return item
 
 
@@ -145,7 +153,6 @@ def _available(queue: Queue, user: User) -> QuerySet[ReviewItem]:
 def _count_without_rows(queue: Queue) -> int:
     if queue.kind != Kind.RANKED:
         return 0
-    queue.refresh_from_db(fields=["remaining", "ranked_version"])
     # `remaining` dates from the last reorder, so it still counts what was settled after that.
     counted = Q(_UNREVIEWED, is_open=True) | Q(utterance__change__number__gt=queue.ranked_version)
     return max(0, queue.remaining - queue.items.filter(counted).count())

@@ -5,6 +5,7 @@ from uuid import UUID, uuid4
 
 from django.contrib.auth.models import User
 from django.core.exceptions import PermissionDenied
+from django.db import transaction
 from django.utils import timezone
 
 from annotator.models import Change, Queue, ReviewItem, Revision, Utterance, Verdict
@@ -17,6 +18,12 @@ class ConflictError(InputError):
     """The labels are no longer those that the annotator saw. Nothing was written."""
 
 
+class KeyTakenError(InputError):
+    def __init__(self) -> None:
+        super().__init__("This key belongs to another request. Choose a new one.")
+
+
+@transaction.atomic
 def record(
     item: ReviewItem,
     user: User,
@@ -35,7 +42,7 @@ def record(
     with labels.locked(project):
         if key and (repeated := Verdict.objects.filter(key=key).first()):
             if (repeated.item_id, repeated.annotator_id) != (item.pk, user.pk):
-                raise InputError("This key belongs to another verdict. Choose a new one.")
+                raise KeyTakenError
             return repeated
         utterance = item.utterance = Utterance.objects.get(pk=item.utterance_id)
         given = labels.valid_spans(project, utterance, spans)
@@ -72,6 +79,7 @@ def record(
         return verdict
 
 
+@transaction.atomic
 def undo(verdict: Verdict) -> None:
     """Bring back the verdict that this one replaced, or else hand the item back to its author."""
     item, project = verdict.item, verdict.item.queue.project

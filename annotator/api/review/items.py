@@ -7,6 +7,7 @@ from rest_framework import serializers
 from annotator.models import Queue, ReviewItem, Revision, Utterance
 from annotator.services import opinions
 from mlcore.corpus import utterance as central
+from mlcore.corpus.corrections import differences
 from mlcore.corpus.spans import Span
 from mlcore.corpus.tokens import split_at_spans
 
@@ -60,6 +61,9 @@ class ReviewItemSerializer(Serializer):
     error_kind = serializers.CharField(allow_null=True)
     reason = serializers.CharField(allow_null=True)
     answers = AnswerSerializer(many=True, help_text="The two answers of an adjudication.")
+    differences = serializers.JSONField(
+        help_text="Start and end of each place where the suggestion or the answers differ."
+    )
 
 
 def show_item(item: ReviewItem, revision: Revision) -> dict[str, Any]:
@@ -81,9 +85,12 @@ def show_item(item: ReviewItem, revision: Revision) -> dict[str, Any]:
         shown["answers"] = opinions.answers(item.source)
 
     text = utterance.text
-    offered = [*(shown.get("suggestion") or ()), *(s for a in shown["answers"] for s in a.spans)]
+    sides = [answer.spans for answer in shown["answers"]]
+    if shown.get("suggestion") is not None:
+        sides = [revision.spans or (), shown["suggestion"]]
+    shown["differences"] = differences(*sides) if len(sides) == 2 else []
     bounds = central.Utterance(text, revision.spans, utterance.tokens).bounds()
-    bounds = split_at_spans(bounds, offered)
+    bounds = split_at_spans(bounds, [span for side in sides for span in side])
     shown["utterance"] = {
         "position": utterance.position,
         "speaker": utterance.speaker,

@@ -1,6 +1,7 @@
 """Judging an item: verdicts, skips and flags."""
 
 from typing import Any
+from uuid import UUID
 
 from django.shortcuts import get_object_or_404
 from rest_framework import serializers, status
@@ -8,11 +9,18 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotator.api.base import SignedInAPIView
-from annotator.api.review.items import Serializer, SpanSerializer, id_field, show_item
-from annotator.models import ReviewItem
+from annotator.api.review.items import (
+    ReviewItemSerializer,
+    Serializer,
+    SpanSerializer,
+    id_field,
+    show_item,
+)
+from annotator.models import ReviewItem, Role, Verdict
 from annotator.services import access, leases, verdicts
 
 MAX_SPANS = 10_000
+MAX_COMMENT_CHARACTERS = 2000
 
 
 class ItemAPIView(SignedInAPIView):
@@ -25,6 +33,30 @@ class ItemAPIView(SignedInAPIView):
         items = ReviewItem.objects.select_related("queue__project")
         self.item = get_object_or_404(items, pk=kwargs["pk"])
         access.require(self.user, self.item.queue.project, leases.roles_for(self.item.queue))
+
+
+class OwnVerdictAPIView(SignedInAPIView):
+    """An endpoint under `verdicts/<key>/`, open to the verdict's annotator."""
+
+    verdict: Verdict
+    role: Role
+
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        super().initial(request, *args, **kwargs)
+        own = Verdict.objects.filter(annotator=self.user).select_related("item__queue__project")
+        self.verdict = get_object_or_404(own, key=kwargs["key"])
+        queue = self.verdict.item.queue
+        self.role = access.require(self.user, queue.project, leases.roles_for(queue))
+
+
+class JudgedItemView(ItemAPIView):
+    """An item that the caller has judged, with its labels as they now are."""
+
+    serializer_class = ReviewItemSerializer
+
+    def get(self, request: Request, pk: int) -> Response:
+        get_object_or_404(self.item.verdicts, annotator=self.user, undone_at=None)
+        return Response(show_item(self.item, leases.revision_to_judge(self.item)))
 
 
 class VerdictSerializer(Serializer):
@@ -45,11 +77,45 @@ class VerdictView(ItemAPIView):
     serializer_class = VerdictSerializer
 
     def post(self, request: Request, pk: int) -> Response:
-        asked = self.get_serializer(data=request.data)
-        asked.is_valid(raise_exception=True)
         try:
-            asked.instance = verdicts.record(self.item, self.user, **asked.validated_data)
+            verdict = verdicts.record(self.item, self.user, **self.valid_body())
         except verdicts.ConflictError as conflict:
             current = show_item(self.item, leases.revision_to_judge(self.item))
             return Response({"detail": str(conflict), "item": current}, status.HTTP_409_CONFLICT)
-        return Response(asked.data)
+        return Response(VerdictSerializer(verdict).data)
+
+
+class UndoVerdictView(OwnVerdictAPIView):
+    """Undo a verdict. 409 if its labels have changed since."""
+
+    serializer_class = VerdictSerializer
+
+    def delete(self, request: Request, key: UUID) -> Response:
+        try:
+            verdicts.undo(self.verdict)
+        except verdicts.ConflictError as conflict:
+            return Response({"detail": str(conflict)}, status.HTTP_409_CONFLICT)
+        return Response(status=status.HTTP_204_NO_CONTENT)
+
+
+class SkipSerializer(Serializer):
+    comment = serializers.CharField(
+        default="",
+        allow_blank=True,
+        max_length=MAX_COMMENT_CHARACTERS,
+        help_text="Flags the utterance for the lead.",
+    )
+
+
+class SkipView(ItemAPIView):
+    """Leave an item to others, or take that back."""
+
+    serializer_class = SkipSerializer
+
+    def post(self, request: Request, pk: int) -> Response:
+        leases.skip(self.item, self.user, **self.valid_body())
+        return Response(status=status.HTTP_204_NO_CONTENT)
+
+    def delete(self, request: Request, pk: int) -> Response:
+        leases.unskip(self.item, self.user)
+        return Response(status=status.HTTP_204_NO_CONTENT)

@@ -4,7 +4,7 @@ import pytest
 from django.utils import timezone
 
 from annotator.models import Queue, ReviewItem, Utterance
-from annotator.services import labels, leases
+from annotator.services import labels, ranking
 from mlcore.corpus import utterance as central
 from tests.factories import add_utterances, make_member, make_project, utterance
 from tests.queues import Reviewer, make_queue, spans_of
@@ -76,19 +76,18 @@ def test_an_utterance_that_was_settled_meanwhile_is_served_only_by_an_audit(
     assert position(ann.next(queue=make_queue(project, kind="audit").pk)) == 0
 
 
-def test_a_ranking_that_outlasts_its_rows_is_503_and_not_204(queue, ann, monkeypatch):
-    monkeypatch.setattr(leases, "REFILL_WAIT_SECONDS", 0)
-    queue.items.filter(utterance__position__gt=0).delete()
-    ann.judge(ann.next())
-    response = ann.post(f"{ann.review}/next/")
-    assert (response.status_code, response["Retry-After"]) == (503, "1")
-
-
-def test_a_caller_waits_for_the_worker_to_add_rows(queue, ann, monkeypatch):
+def test_a_queue_whose_rows_are_used_up_is_extended(queue, ann, monkeypatch):
     rows = list(queue.items.all())
     queue.items.all().delete()
-    monkeypatch.setattr(leases.time, "sleep", lambda _: ReviewItem.objects.bulk_create(rows))
+    monkeypatch.setattr(ranking, "extend", lambda _: ReviewItem.objects.bulk_create(rows))
     assert position(ann.next()) == 0
+
+
+def test_losing_every_new_row_to_others_is_503_and_not_204(queue, ann, monkeypatch):
+    queue.items.all().delete()
+    monkeypatch.setattr(ranking, "extend", lambda _: True)
+    response = ann.post(f"{ann.review}/next/")
+    assert (response.status_code, response["Retry-After"]) == (503, "1")
 
 
 @pytest.mark.parametrize("kind", ["audit", "test-check"])
