@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from django.db.models import F, Max, Min, OuterRef, QuerySet, Subquery
 from django.utils import timezone
 
-from annotator.models import Queue, ReviewItem, Scan, Utterance
+from annotator.models import Queue, ReviewItem, Scan, Status, Utterance, Verdict
 from annotator.services import labels
 
 if TYPE_CHECKING:
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 FIRST_ITEMS = 300
 REORDERED_ITEMS = 50
-_EXPLAINED = ["rank", "score", "chance", "suspect", "error_kind", "suggestion", "reason"]
+_RANKED = ["is_open", "rank", "score", "chance", "suspect", "error_kind", "suggestion", "reason"]
 
 
 def order_of(scan: Scan) -> "ScanOrder":
@@ -51,8 +51,9 @@ def rebuild(scan: Scan) -> None:
 
 
 def reorder(queue: Queue, order: "ScanOrder", items: int = REORDERED_ITEMS) -> None:
-    closed = queue.items.filter(is_open=False).values_list("utterance", flat=True)
-    _put_first(queue, order, order.top(items, without=closed))
+    # Items that people hold or have skipped must not crowd out fresh ones.
+    served = queue.items.filter(is_open=True, served__isnull=False).count()
+    _put_first(queue, order, order.top(min(items + served, FIRST_ITEMS), without=_judged(queue)))
 
 
 def leave_as_it_is(queue: Queue) -> None:
@@ -65,45 +66,39 @@ def extend(queue: Queue) -> bool:
 
     For an annotator who has used up the rows, which takes a stopped worker or many skips.
     """
-    if queue.scan is None or queue.remaining <= queue.items.filter(is_open=True).count():
+    waiting = queue.items.filter(is_open=True, utterance__status=Status.UNREVIEWED)
+    if queue.scan is None or queue.remaining <= waiting.count():
         return False
     order = order_of(queue.scan)
-    top = order.top(FIRST_ITEMS, without=queue.items.values_list("utterance", flat=True))
+    top = order.top(FIRST_ITEMS, without=[*_utterances(waiting), *_judged(queue)])
     with labels.locked(queue.project):
-        last = queue.items.aggregate(rank=Max("rank", default=0))["rank"]
-        ReviewItem.objects.bulk_create(_items(queue, top, last + 1), ignore_conflicts=True)
+        _write(queue, top, queue.items.aggregate(rank=Max("rank", default=0))["rank"] + 1)
     return bool(top.findings)
 
 
 def _put_first(queue: Queue, order: "ScanOrder", top: "Suspects") -> bool:
     """False if the queue was narrowed, or ordered by another worker, in the meantime."""
     with labels.locked(queue.project):
-        stored = Queue.objects.select_related("scan").filter(pk=queue.pk).first()
+        stored = Queue.objects.select_related("scan__project").filter(pk=queue.pk).first()
         if not (stored and order.suits(stored.scan) and stored.ranked_version <= top.version):
             return False
-        # An item that someone is looking at keeps its suggestion.
-        free = queue.items.filter(is_open=True).exclude(lease_expires_at__gt=timezone.now())
-        _withdraw(free, order.not_queued(free.values_list("utterance", flat=True)))
-        first = queue.items.filter(is_open=True).aggregate(rank=Min("rank", default=0))["rank"]
-        items = _items(queue, top, first - len(top.findings))
-        leased = queue.items.filter(is_open=True, lease_expires_at__gt=timezone.now())
-        held = set(leased.values_list("utterance", flat=True))
-        ReviewItem.objects.bulk_create(
-            [item for item in items if item.utterance_id not in held],
-            update_conflicts=True,
-            unique_fields=["queue", "utterance"],
-            update_fields=_EXPLAINED,
-        )
+        waiting = queue.items.filter(is_open=True)
+        free = waiting.exclude(lease_expires_at__gt=timezone.now())
+        _withdraw(free, order.not_queued(_utterances(free)))
+        first = waiting.aggregate(rank=Min("rank", default=0))["rank"]
+        _write(queue, top, first - len(top.findings))
         queue.remaining, queue.ranked_version = top.remaining, top.version
         queue.save(update_fields=["remaining", "ranked_version"])
     return True
 
 
-def _items(queue: Queue, top: "Suspects", first_rank: int) -> list[ReviewItem]:
-    """Leaves out utterances that changed while the ranking was worked out."""
+def _write(queue: Queue, top: "Suspects", first_rank: int) -> None:
+    """Leaves out utterances that changed while they were ranked, or that someone is looking at."""
     unchanged = Utterance.objects.filter(pk__in=top.findings, change__number__lte=top.version)
     splits = dict(unchanged.values_list("pk", "split"))
-    return [
+    leased = queue.items.filter(leased_to__isnull=False, lease_expires_at__gt=timezone.now())
+    held = set(_utterances(leased))
+    items = [
         ReviewItem(
             queue=queue,
             utterance_id=pk,
@@ -116,13 +111,26 @@ def _items(queue: Queue, top: "Suspects", first_rank: int) -> list[ReviewItem]:
             reason=finding.reason,
         )
         for rank, (pk, finding) in enumerate(top.findings.items(), first_rank)
-        if splits.get(pk) == queue.split_id
+        if splits.get(pk) == queue.split_id and pk not in held
     ]
+    ReviewItem.objects.bulk_create(
+        items, update_conflicts=True, unique_fields=["queue", "utterance"], update_fields=_RANKED
+    )
 
 
 def _withdraw(items: QuerySet[ReviewItem], utterances: Sequence[int]) -> None:
-    """An item with an undone verdict is history, so it is closed and not deleted."""
+    """An item that was ever served may still get a verdict, so it is closed and not deleted."""
     for start in range(0, len(utterances), FIRST_ITEMS):
         unwanted = items.filter(utterance__in=utterances[start : start + FIRST_ITEMS])
-        unwanted.filter(verdicts=None).delete()
+        unwanted.filter(served=None).delete()
         unwanted.update(is_open=False)
+
+
+def _judged(queue: Queue) -> list[int]:
+    """An item takes one verdict, even if an import has since made its utterance unreviewed."""
+    standing = Verdict.objects.filter(undone_at=None, item__queue=queue)
+    return list(standing.values_list("item__utterance", flat=True))
+
+
+def _utterances(items: QuerySet[ReviewItem]) -> list[int]:
+    return list(items.values_list("utterance", flat=True))

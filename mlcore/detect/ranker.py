@@ -124,7 +124,7 @@ class Ranker:
             given = self.given_spans(index)
             suggestion = self._spans(chosen[own], tags)
             suspect, kind = name_change(given, suggestion, scores.start[row], scores.end[row])
-            reason = reasons(row, tags[word])
+            reason = reasons(suspect, chosen[own], np.array(tags, dtype=np.int32))
             findings.append(
                 Finding(index, float(score), float(chance), suspect, kind, suggestion, reason)
             )

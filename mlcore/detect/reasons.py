@@ -3,10 +3,12 @@
 import math
 
 import numpy as np
+from numpy.typing import NDArray
 
+from mlcore.corpus.spans import Span
 from mlcore.detect.scores import Scores
 from mlcore.detect.verdicts import Reviewed
-from mlcore.detect.words import type_of
+from mlcore.detect.words import Ints, type_of
 
 _LONGEST_QUOTE = 40
 _MAX_RATIO = 1000
@@ -21,7 +23,16 @@ class Reasons:
         utterance = scores.utterance[reviewed.rows]
         self._document, self._annotator = scores.document[utterance], scores.annotator[utterance]
 
-    def __call__(self, row: int, tag: int) -> str:
+    def __call__(self, suspect: Span, rows: Ints, tags: Ints) -> str:
+        """`tags` are suggested for the candidates `rows`. The rarest changed word says the most."""
+        scores, given = self._scores, self._scores.given[rows]
+        outside = (scores.end[rows] <= suspect.start) | (scores.start[rows] >= suspect.end)
+        # Sorted by the last key first.
+        keys = (scores.elsewhere[rows].sum(axis=1), outside, type_of(tags) == type_of(given))
+        place = np.lexsort((*keys, tags == given))[0]
+        return self._evidence(int(rows[place]), int(tags[place]))
+
+    def _evidence(self, row: int, tag: int) -> str:
         """The most specific evidence for giving the candidate `row` this tag."""
         scores = self._scores
         given = int(scores.given[row])
@@ -52,7 +63,7 @@ class Reasons:
         if gap > math.log(2):
             ratio = f"{math.exp(gap):.0f}" if gap < math.log(_MAX_RATIO) else f"over {_MAX_RATIO:,}"
             return f"For {word} here, the model finds {after} {ratio} times as likely as {before}."
-        hits, _ = self._count(np.True_, old, new)
+        hits, _ = self._count(True, old, new)
         if hits > 1:
             return f"Reviews changed {hits} words {change}, and {word} may be another."
         if gap > -math.log(2):
@@ -62,7 +73,7 @@ class Reasons:
     def _name(self, number: int) -> str:
         return self._scores.types[number - 1] if number else "no entity"
 
-    def _count(self, among: "np.ndarray | np.bool_", old: int, new: int) -> tuple[int, int]:
+    def _count(self, among: NDArray[np.bool_] | bool, old: int, new: int) -> tuple[int, int]:
         """Of the reviewed words that had the type `old`: how many got `new`, and the total."""
         seen = among & (self._given == old)
         return int((seen & (self._true == new)).sum()), int(seen.sum())
