@@ -6,6 +6,7 @@ from dataclasses import asdict
 from django.conf import settings
 
 from annotator.models import Analysis, Job
+from annotator.services import serving
 from annotator.services.insights import analyses
 from annotator.services.insights.calls import to_central
 from mlcore.insights import adaptation, analysis, scoring
@@ -36,5 +37,11 @@ def analyse(job: Job, progress: Progress) -> Store:
     results = analysis.analyse(list(calls.values()), chosen, portion(progress, 0, 0.9))
     row.scores = scoring.score(list(calls.values()), results)
     data = [asdict(result) for result in results]
+    progress(0.9, "Finding entities")
+    if model := serving.model_in_use(job.project):
+        sentences = [sentence for result in data for sentence in result["sentences"]]
+        predictions = serving.predict(model, (sentence["text"] for sentence in sentences))
+        for sentence, prediction in zip(sentences, predictions, strict=True):
+            sentence["entities"] = prediction.spans
     analyses.write(row, list(zip(calls, data, strict=True)))
     return lambda: analyses.publish(row)

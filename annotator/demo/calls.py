@@ -53,11 +53,11 @@ GOODBYES = ["great thanks so much", "thank you have a good day", "lovely thanks 
 
 
 def add_demo_calls(project: Project) -> None:
-    import_calls(project, list(_calls(40)))
+    import_calls(project, list(generate(40)))
     analyses.launch(project, categories=CATEGORIES)
 
 
-def _calls(count: int) -> Iterator[Call]:
+def generate(count: int) -> Iterator[Call]:
     rng = random.Random(0)
     for number in range(1, count + 1):
         reasons, story = rng.choices(STORIES, weights=[5, 4, 3, 2, 2])[0]

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from importlib.resources import files
 
 import numpy as np
+from scipy import sparse
 from scipy.special import softmax
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
@@ -27,7 +28,7 @@ def find_acts(transcripts: Sequence[Transcript], encoder: Encoder) -> list[Acts]
     texts, acts = zip(*examples(), strict=True)
     # Runs of letters catch the misspellings that the encoder takes for names.
     letters = TfidfVectorizer(analyzer="char_wb", ngram_range=(2, 4))
-    features = np.hstack([encoder.encode(texts), letters.fit_transform(texts).toarray()])
+    features = sparse.hstack([encoder.encode(texts), letters.fit_transform(texts)], "csr")
     model = LogisticRegression(C=30, max_iter=300).fit(features, acts)
     by_meaning, by_letters = np.split(model.coef_.T, [encoder.width])
 

@@ -13,6 +13,7 @@ SENTENCE_END = re.compile(r"(?<!\b[DM]r\.)(?<!\bMs\.)(?<!\bMrs\.)(?<!\b[A-Za-z]\
 # Speech has no full stops, so the parser cuts anything longer than one plausible sentence.
 LONGEST_SENTENCE = 30
 PARSER_WINDOW = 120
+UNBROKEN = re.compile(r"\S{1,200}")
 SPOKEN_WORD = re.compile(r"\w+(?:'\w+)?")
 
 
@@ -64,7 +65,7 @@ def parse(texts: Iterable[str], progress: Progress = silent) -> dict[str, list[S
 
 def _pieces(text: str) -> Iterator[str]:
     for piece in SENTENCE_END.split(text):
-        words = piece.split()
+        words = UNBROKEN.findall(piece)
         for start in range(0, len(words), PARSER_WINDOW):
             yield " ".join(words[start : start + PARSER_WINDOW])
 

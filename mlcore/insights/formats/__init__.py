@@ -42,7 +42,7 @@ def _is_call_file(path: Path) -> bool:
 def _reader_for(path: Path, known_as: Path, encoding: str) -> Reader:
     head = [line.strip() for line in islice(read_lines(path, encoding), 200) if line.strip()]
     suffix = known_as.suffix.lower()
-    if suffix in (".json", ".jsonl") or records.START.match("".join(head[:2])):
+    if suffix in (".json", ".jsonl") or records.START.match("".join(head[:3])):
         return records.read
     if suffix in (".csv", ".tsv"):
         return table.read

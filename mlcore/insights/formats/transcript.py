@@ -28,9 +28,10 @@ def split_speaker(line: str) -> Turn:
 
 def lines_to_turns(lines: Iterable[str]) -> list[Turn]:
     """A line with no speaker carries on the turn above. Without speakers, each line is a turn."""
-    parsed = [split_speaker(line) for line in lines if line.strip() and not line.startswith("```")]
+    filled = [line.strip() for line in lines if line.strip() and not line.startswith("```")]
+    parsed = list(map(split_speaker, filled))
     if len({turn.speaker for turn in parsed} - {""}) < 2 and not (parsed and parsed[0].speaker):
-        return parsed
+        return [Turn(_LEADING_TIME.sub("", line)) for line in filled]
     turns: list[list[Turn]] = []
     for turn in parsed:
         if turn.speaker or not turns:

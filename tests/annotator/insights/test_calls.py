@@ -1,0 +1,159 @@
+import csv
+import json
+
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.core.management import call_command
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
+from annotator.models import CallResult, Insight
+from annotator.services.insights import analyses
+from tests.analysed_calls import analysed_project, run_jobs
+from tests.factories import api_client, make_member, make_project
+from tests.tiny_encoder import tiny_encoder
+
+pytestmark = pytest.mark.django_db
+API, PAGES = "/api/v1/projects/calls", "/projects/calls/calls"
+
+
+def upload(api, **files):
+    given = [SimpleUploadedFile(f"{name}.txt", text.encode()) for name, text in files.items()]
+    return api.post(f"{API}/calls/", {"file": given})
+
+
+def test_the_command_prints_a_line_per_call_and_scores_gold_labels(tmp_path, capsys):
+    turns = [{"text": "hello", "casual": True}, {"text": "i want a refund", "intent": True}]
+    lines = [json.dumps({"id": "c1", "turns": turns}), '{"id": "c2", "turns": [{"text": ""}]}']
+    (tmp_path / "calls.jsonl").write_text("\n".join(lines))
+    (tmp_path / "topics.json").write_text('{"billing": "refunds", "post": "parcels"}')
+    options = {"categories": tmp_path / "topics.json", "encoder": tiny_encoder()}
+    call_command("insights", tmp_path / "calls.jsonl", **options)
+    printed = capsys.readouterr()
+    first, second = map(json.loads, printed.out.splitlines())
+    assert first["sentences"][0] == {"turn": 0, "text": "hello", "casual": True, "question": False}
+    assert (first["intents"][0]["sentences"], first["categories"][0]["name"]) == ([1], "billing")
+    assert second == {"id": "c2", "sentences": [], "concepts": [], "intents": [], "categories": []}
+    assert "intent: precision 1.000" in printed.err
+
+
+@pytest.mark.django_db(transaction=True)
+def test_an_import_is_all_or_nothing_and_repeating_it_adds_nothing():
+    project = make_project()
+    api = api_client(make_member(project, "engineer"))
+    assert api.post(f"{API}/insights/").status_code == 400
+    assert upload(api, a="A: hi").json() == {"added": 1, "already_there": 0}
+    assert upload(api, a="A: hi", b="B: bye").json() == {"added": 1, "already_there": 1}
+    assert "a different call with the id a" in upload(api, c="C: new", a="A: other").text
+    assert "d.txt" in upload(api, c="C: new", d="").text
+    assert project.calls.count() == 2
+
+
+def test_the_overview_leads_to_the_calls_behind_each_count():
+    api = api_client(make_member(analysed_project(), "lead"))
+    overview = api.get(f"{API}/insights/").json()
+    assert (overview["analysed"], overview["job"]["state"]) == (40, "done")
+    for kind, [top, *_] in overview["top"].items():
+        found = api.get(f"{API}/calls/", {"kind": kind, "topic": top["topic"]}).json()
+        assert 1 < found["count"] == top["calls"]
+        assert top["topic"] in str(found["results"][0]["insights"])
+
+
+@pytest.mark.django_db(transaction=True)
+def test_marks_give_vcp_and_vip_and_outlive_a_new_analysis():
+    project = analysed_project()
+    api = api_client(make_member(project, "lead"))
+    call = api.get(f"{API}/calls/").json()["results"][0]
+    first, second, third = (concept["phrase"] for concept in call["insights"]["concepts"][:3])
+
+    def mark(text, useful, kind="concept"):
+        body = {"kind": kind, "text": text, "useful": useful}
+        return api.post(f"{API}/calls/{call['id']}/ratings/", body, format="json").status_code
+
+    for text, useful in (
+        (first, False),
+        (first, True),
+        (second, False),
+        (third, True),
+        (third, None),
+    ):
+        assert mark(text, useful) == 200
+    assert mark(call["insights"]["intents"][0]["text"], True, "intent") == 200
+    assert mark("never said", True) == 400
+    assert api.post(f"{API}/insights/").status_code == 202
+    assert "being analysed" in api.post(f"{API}/insights/").text
+    run_jobs()
+    overview = api.get(f"{API}/insights/").json()
+    assert (overview["vcp"], overview["vip"]["share"]) == (
+        {"marks": 2, "useful": 1, "share": 0.5},
+        1,
+    )
+    assert overview["top"]["category"]
+
+
+def test_an_adapted_analysis_reports_its_effect_and_old_ones_go():
+    project = analysed_project()
+    for _ in range(2):
+        job = analyses.launch(project, adapt=True)
+        run_jobs()
+    assert analyses.finished(project)[0].adaptation.keys() == {"before", "after", "calls"}
+    assert project.analyses.count() == 2
+    assert [f.parent for f in project.folder.rglob("*.safetensors")] == [job.needs.get().folder]
+
+
+def test_the_csv_has_reasons_and_runs_no_formula():
+    project = make_project()
+    api = api_client(make_member(project, "lead"))
+    upload(api, **{"=cmd": "Ann: =1+1 i want a refund of the double charge"})
+    api.post(f"{API}/insights/", {"categories": {"billing": "refunds"}}, format="json")
+    run_jobs()
+    text = api.get(f"{API}/insights/csv/").getvalue().decode()
+    rows = {row["kind"]: row for row in csv.DictReader(text.splitlines())}
+    assert (rows["intent"]["call"], rows["intent"]["text"][:5]) == ("'=cmd", "'=1+1")
+    assert rows["category"]["reasons"].startswith("refund")
+    assert "frequency" in rows["concept"]["reasons"]
+
+
+def test_a_deleted_call_leaves_none_of_its_words_in_other_calls_groups():
+    project = analysed_project()
+    intents = Insight.objects.filter(kind="intent")
+    member = next(
+        i for i in intents if intents.filter(text=i.topic).count() == 1 and i.text != i.topic
+    )
+    url = f"{API}/calls/{intents.get(text=member.topic).call_id}/"
+    assert api_client(make_member(project, "engineer")).delete(url).status_code == 403
+    assert api_client(make_member(project, "lead")).delete(url).status_code == 204
+    assert not intents.filter(topic=member.topic).exists()
+    assert member.topic not in str(list(CallResult.objects.values_list("data")))
+
+
+def test_calls_are_closed_to_annotators_and_to_other_projects(client):
+    project = make_project()
+    upload(api_client(make_member(project, "lead")), a="A: hi")
+    pk = project.calls.get().pk
+    annotator, stranger = make_member(project), make_member(make_project("other"), "lead", "eve")
+    for user, status in ((annotator, 403), (stranger, 404)):
+        client.force_login(user)
+        api = ["calls/", f"calls/{pk}/", "insights/", "insights/csv/"]
+        urls = [f"{API}/{end}" for end in api] + [f"{PAGES}/{e}" for e in ("", "csv/", f"{pk}/")]
+        assert {client.get(url).status_code for url in urls} == {status}
+    assert client.get(f"/projects/other/calls/{pk}/").status_code == 404
+
+
+def test_the_list_needs_as_many_queries_for_few_calls_as_for_many(client):
+    client.force_login(make_member(analysed_project(), "lead"))
+    counts = []
+    for page in (1, 1, 2):
+        with CaptureQueriesContext(connection) as queries:
+            assert "synthetic-" in client.get(f"{PAGES}/list/", {"page": page}).text
+        counts.append(len(queries))
+    assert counts[1] == counts[2]
+
+
+def test_a_refused_form_keeps_what_was_typed(client):
+    client.force_login(make_member(make_project(), "lead"))
+    client.post(f"{PAGES}/upload/", {"file": SimpleUploadedFile("a.txt", b"A: hi")})
+    page = client.post(f"{PAGES}/", {"categories": "post: late parcels", "weights": "speed=2"})
+    assert page.status_code == 400
+    assert "is not a weight" in page.text
+    assert "post: late parcels" in page.text
