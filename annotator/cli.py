@@ -12,6 +12,7 @@ COMMANDS = {
     "train": "Train a model on the original or the current labels",
     "report": "Show precision, recall and F1 before and after review",
     "predict": "Tag the lines of a text file",
+    "model": "List, promote, roll back or export models, or pre-label with one",
     "export": "Write a project's labels to a file",
     "labelstudio": "Pull labels from Label Studio, push review items to it, pull verdicts back",
     "find": "List the likeliest label errors of a file, with no project",

@@ -26,6 +26,17 @@ ALLOWED_HOSTS = env.list("ALLOWED_HOSTS", default=["127.0.0.1", "localhost", "[:
 # Other models than these defaults, by Hugging Face name or folder.
 SCAN_MODEL = env.str("SCAN_MODEL", "")
 TRAIN_MODEL = env.str("TRAIN_MODEL", "")
+# A web request may not make the server fetch or read whatever it names, only one of these.
+OFFERED_MODELS = [
+    "distilbert/distilbert-base-cased",
+    "distilbert/distilroberta-base",
+    "google-bert/bert-base-cased",
+    "google-bert/bert-base-multilingual-cased",
+    "FacebookAI/roberta-base",
+    "FacebookAI/xlm-roberta-base",
+    "studio-ousia/luke-base",
+    *env.list("MODELS", default=[]),
+]
 INSIGHTS_MODEL = env.str("INSIGHTS_MODEL", "") or DEFAULT_ENCODER
 
 LABEL_STUDIO_URL = env.str("LABEL_STUDIO_URL", "")

@@ -22,6 +22,17 @@ def percent(share: float | None, digits: int = 1) -> str:
 
 
 @register.filter
+def points(share: float) -> str:
+    """A score from 0 to 1 as it is usually quoted, from 0 to 100."""
+    return f"{100 * share:.1f}"
+
+
+@register.filter
+def signed_points(difference: float) -> str:
+    return f"{100 * difference:+z.1f}".replace("-", "−")
+
+
+@register.filter
 def duration(seconds: float | None) -> str:
     if seconds is None:
         return "–"

@@ -1,6 +1,7 @@
 from django.contrib.auth import views as auth_views
 from django.urls import URLPattern, URLResolver, include, path
 
+from annotator.admin import site
 from annotator.views import files, health, projects, review
 
 project_pages: list[URLPattern | URLResolver] = [
@@ -9,6 +10,7 @@ project_pages: list[URLPattern | URLResolver] = [
     path("", include("annotator.views.lead_urls")),
     path("calls/", include("annotator.views.calls")),
     path("review/", review.desk, name="review"),
+    path("", include("annotator.views.model_urls")),
     # end of project pages
 ]
 
@@ -19,5 +21,6 @@ urlpatterns = [
     path("logout/", auth_views.LogoutView.as_view(), name="logout"),
     path("new-project/", projects.create, name="new-project"),
     path("projects/<slug:slug>/", include(project_pages)),
+    path("admin/", site.urls),
     path("api/v1/", include("annotator.api.urls")),
 ]

@@ -29,7 +29,9 @@ def run_ready_jobs(worker: str, stopping: threading.Event) -> None:
             attempts.release(job)
         else:
             attempts.crashed(job, _cause_of_death(status))
-        if not Job.objects.filter(pk=job.pk, attempt=job.attempt, state=Job.State.DONE).exists():
+        if Job.objects.filter(pk=job.pk, attempt=job.attempt, state=Job.State.DONE).exists():
+            job.checkpoint_file.unlink(missing_ok=True)
+        else:
             shutil.rmtree(job.folder, ignore_errors=True)
 
 

@@ -9,5 +9,6 @@ urlpatterns: list[URLPattern | URLResolver] = [
     path("projects/<slug:slug>/export/", files.ExportView.as_view(), name="export"),
     path("", include("annotator.api.lead.urls")),
     path("projects/<slug:slug>/", include("annotator.api.insights")),
+    path("projects/<slug:slug>/", include("annotator.api.work.urls")),
     # end of api urls
 ]

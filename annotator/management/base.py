@@ -5,10 +5,11 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandParser
 from django.db import OperationalError
-from django.forms import Form
+from django.forms import BooleanField
 
 from annotator.cli import COMMANDS
 from annotator.services import store
+from annotator.services.options import Options
 from mlcore.errors import InputError
 
 _DJANGO_OPTIONS = ["--version", "--verbosity", "--settings", "--pythonpath", "--traceback"]
@@ -48,8 +49,12 @@ class TagmendCommand(BaseCommand):
         self.stderr.write(message, style_func=str)
 
 
-def add_options(parser: CommandParser, form: type[Form]) -> None:
+def add_options(parser: CommandParser, form: type[Options]) -> None:
     """One command-line option per field. The form checks the values."""
-    for name, field in form().fields.items():
-        choices = [key for key, _ in getattr(field, "choices", ()) if key] or None
-        parser.add_argument(f"--{name.replace('_', '-')}", choices=choices, help=field.help_text)
+    for name, field in form(any_model=True).fields.items():
+        option = f"--{name.replace('_', '-')}"
+        if isinstance(field, BooleanField):
+            parser.add_argument(option, action="store_true", help=str(field.help_text))
+        else:
+            choices = [key for key, _ in getattr(field, "choices", ()) if key] or None
+            parser.add_argument(option, choices=choices, help=str(field.help_text))

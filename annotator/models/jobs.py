@@ -58,6 +58,18 @@ class Job(models.Model):
         return self.project.folder / self.artefact
 
     @property
+    def checkpoint_file(self) -> Path:
+        """Shared by all attempts, so that one goes on where the last has stopped."""
+        return self.folder.parent / "checkpoint.safetensors"
+
+    @property
+    def seconds(self) -> float:
+        """How long the newest attempt has run."""
+        if self.started_at is None:
+            return 0
+        return ((self.finished_at or timezone.now()) - self.started_at).total_seconds()
+
+    @property
     def seconds_left(self) -> float | None:
         if self.state != self.State.RUNNING or self.expected_at is None:
             return None

@@ -1,6 +1,8 @@
 from pathlib import Path
 
+from django.conf import settings
 from django.db import models
+from django.utils import timezone
 
 from annotator.models.labels import Snapshot
 from annotator.models.projects import Project
@@ -30,7 +32,11 @@ class TrainedModel(models.Model):
     project = models.ForeignKey(Project, models.CASCADE, related_name="trained_models")
     snapshot = models.ForeignKey(Snapshot, models.CASCADE, related_name="trained_models")
     labels = models.CharField(max_length=16, choices=Labels)
+    # The newest change that reached those labels. Models that share it saw the same data.
+    labels_version = models.PositiveIntegerField(default=0)
     settings = models.JSONField()
+    # The model that it was distilled from, if any.
+    teacher = models.CharField(max_length=500, blank=True)
     entity_types = models.JSONField()
     # The size of the training split at the snapshot, and how much of it had been reviewed.
     utterances = models.PositiveIntegerField()
@@ -40,7 +46,12 @@ class TrainedModel(models.Model):
     seconds = models.FloatField(null=True)
     # Overall F1 on the dev split after each epoch.
     dev_f1 = models.JSONField(default=list)
-    created_at = models.DateTimeField(auto_now_add=True)
+    # The epochs and batch size that were used, which depend on the size of the project.
+    schedule = models.JSONField(default=list)
+    # The fields of `mlcore.ner.onnx_export.Check`.
+    serving_check = models.JSONField(default=dict)
+    # Asking for the same model again reuses this one, and makes it the newest.
+    requested_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
         verbose_name = "model"
@@ -49,8 +60,29 @@ class TrainedModel(models.Model):
         return f"model {self.pk}"
 
     @property
+    def description(self) -> str:
+        labels = "original labels"
+        if self.labels == self.Labels.CURRENT:
+            labels = f"{self.reviewed / self.utterances:.1%} reviewed"
+        return f"{labels}, distilled" if self.teacher else labels
+
+    @property
     def folder(self) -> Path:
         return self.project.folder / self.artefact
+
+
+class Promotion(models.Model):
+    """The newest one that has not been rolled back names the model in use."""
+
+    model = models.ForeignKey(TrainedModel, models.CASCADE, related_name="promotions")
+    author = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+"
+    )
+    created_at = models.DateTimeField(auto_now_add=True)
+    rolled_back_at = models.DateTimeField(null=True)
+
+    def __str__(self) -> str:
+        return f"promotion {self.pk}"
 
 
 class Evaluation(models.Model):

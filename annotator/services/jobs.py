@@ -1,6 +1,6 @@
 """Starting, stopping and retrying background work."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 from django.db import transaction
@@ -9,6 +9,8 @@ from django.utils import timezone
 
 from annotator.models import Job, Project
 from annotator.services import broker
+
+_RECENT_JOBS = 200
 
 
 @transaction.atomic
@@ -50,8 +52,10 @@ def retry(job: Job) -> int:
 class Summary(NamedTuple):
     state: Job.State
     share: float
-    # What is happening, or why it stopped.
-    step: str
+    # What is happening, or why it stopped, and to which job.
+    step: str = ""
+    job: Job | None = None
+    seconds_left: float | None = None
 
 
 def summarise(group: Iterable[Job]) -> Summary:
@@ -60,11 +64,41 @@ def summarise(group: Iterable[Job]) -> Summary:
     first_in = {job.state: job for job in reversed(members)}
     share = sum(j.progress * j.weight for j in members) / (sum(j.weight for j in members) or 1)
     if job := first_in.get(Job.State.FAILED):
-        return Summary(Job.State.FAILED, share, f"{job.title} failed. {job.error}")
+        return Summary(Job.State.FAILED, share, f"{job.title} failed. {job.error}", job)
     if job := first_in.get(Job.State.RUNNING):
-        return Summary(Job.State.RUNNING, share, f"{job.title}: {job.step}")
+        left = _seconds_left(job, members)
+        return Summary(Job.State.RUNNING, share, f"{job.title}: {job.step}", job, left)
     if job := first_in.get(Job.State.QUEUED):
-        return Summary(Job.State.QUEUED, share, f"{job.title}: Waiting for a free worker")
+        return Summary(Job.State.QUEUED, share, f"{job.title}: Waiting for a free worker", job)
     if job := first_in.get(Job.State.CANCELLED):
-        return Summary(Job.State.CANCELLED, share, f"{job.title} was cancelled.")
-    return Summary(Job.State.DONE, 1, "")
+        return Summary(Job.State.CANCELLED, share, f"{job.title} was cancelled.", job)
+    return Summary(Job.State.DONE, 1)
+
+
+def _seconds_left(pacemaker: Job, members: Sequence[Job]) -> float | None:
+    """For all `members`, if they go at the pace of one that is running."""
+    left = pacemaker.seconds_left
+    if left is None:
+        return None
+    queued = sum(job.weight for job in members if job.state == Job.State.QUEUED)
+    running = sum(job.state == Job.State.RUNNING for job in members)
+    return left + (pacemaker.seconds + left) * queued / pacemaker.weight / running
+
+
+def activity(project: Project) -> list[Summary]:
+    """The work that is going on, and failures that no later work of their kind has replaced."""
+    groups: dict[object, list[Job]] = {}
+    for job in project.jobs.defer("options").order_by("-pk")[:_RECENT_JOBS]:
+        groups.setdefault(
+            (job.scan_id, job.model_id) if job.scan_id or job.model_id else job.pk, []
+        ).append(job)
+    shown, replaced = [], set()
+    for members in groups.values():
+        summary, kind = summarise(members), members[0].kind.split(".")[0]
+        if summary.state in Job.UNFINISHED or (
+            summary.state == Job.State.FAILED and kind not in replaced
+        ):
+            shown.append(summary)
+        else:
+            replaced.add(kind)
+    return shown[::-1]

@@ -3,6 +3,7 @@
 from typing import Any
 
 from django import forms
+from django.conf import settings
 
 from annotator.models import Scan, TrainedModel
 from mlcore.errors import InputError
@@ -24,19 +25,32 @@ class TypesField(forms.CharField):
         return comma_separated(super().to_python(self.prepare_value(value)) or "")
 
 
+class ModelField(forms.ChoiceField):
+    def __init__(self, help_text: str) -> None:
+        def offered() -> list[tuple[str, str]]:
+            return [("", "Default"), *((name, name) for name in settings.OFFERED_MODELS)]
+
+        super().__init__(choices=offered, help_text=help_text)
+
+
 class Options(forms.Form):
     """Every option may be left out, which gives its default."""
 
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
+    def __init__(self, *args: Any, any_model: bool = False, **kwargs: Any) -> None:
+        """`any_model` is for the command line, where any name or folder is allowed."""
         super().__init__(*args, **kwargs)
-        for field in self.fields.values():
-            field.required = False
+        for name, field in self.fields.items():
+            if any_model and isinstance(field, ModelField):
+                self.fields[name] = forms.CharField(max_length=500, help_text=field.help_text)
+            self.fields[name].required = False
 
     def chosen(self) -> dict[str, Any]:
         if not self.is_valid():
             problems = (f"{name}: {errors[0]}" for name, errors in self.errors.items())
             raise InputError(" ".join(problems))
-        return {k: v for k, v in self.cleaned_data.items() if v not in (None, "", [])}
+        return {
+            k: v for k, v in self.cleaned_data.items() if v is not False and v not in (None, "", [])
+        }
 
 
 class QueueOptions(Options):
@@ -48,7 +62,7 @@ class QueueOptions(Options):
 
 
 class FineTuningOptions(Options):
-    model = forms.CharField(max_length=500, help_text="A Hugging Face model, by name.")
+    model = ModelField("The pretrained model to start from.")
     epochs = forms.IntegerField(
         min_value=1, max_value=100, help_text="Default: 5, or more for a very small project."
     )
@@ -82,3 +96,12 @@ class TrainingOptions(FineTuningOptions):
         choices=[("", "Both"), *TrainedModel.Labels.choices],
         help_text="Train on the labels as they were imported, or as they are now. Default: both.",
     )
+    seeds = forms.IntegerField(
+        min_value=1,
+        max_value=10,
+        help_text="Train this many models, with seeds counting up from the first. Default: 1.",
+    )
+    distil = forms.BooleanField(
+        help_text="First learn from a teacher's labels on the unlabeled split."
+    )
+    teacher = ModelField("The model to distil from. Default: FacebookAI/roberta-base.")

@@ -12,6 +12,8 @@ from mlcore.detect.settings import FastSettings
 from mlcore.errors import InputError
 from mlcore.ner.settings import BERT, TrainingSettings
 
+THRESHOLDS = (0.0, 0.5, 1.0, 1.5, 2.0, 2.5, 3.0, 4.0, 5.0, 6.0)
+
 
 def launch(
     project: Project,
@@ -65,6 +67,13 @@ def narrow(scan: Scan, *, types: Sequence[str] = (), threshold: float | None = N
         scan.refresh_from_db(fields=["artefact"])
         if scan.artefact:
             ranking.rebuild(scan)
+
+
+def queue_sizes(scan: Scan) -> dict[str | None, list[int]]:
+    """How many utterances exceed each of `THRESHOLDS`: for all types (None), and for each."""
+    from mlcore.detect import scores  # Imports numpy, which launching a scan does not need.
+
+    return scores.queue_sizes(scan.folder, THRESHOLDS) if scan.artefact else {}
 
 
 def _settings(method: str, options: dict[str, Any]) -> dict[str, Any]:

@@ -16,14 +16,17 @@ def take(project: Project) -> Snapshot:
 
 
 def read(
-    split: Split, number: int, *, original: bool = False
+    split: Split, number: int, *, original: bool = False, positions: range | None = None
 ) -> Iterator[tuple[int, str, central.Utterance]]:
     """Stream each utterance's row id, status and content, as of the change `number`.
 
     With `original`, the labels are the newest imported ones.
     """
-    for start in range(0, split.size, _CHUNK):
-        places = (start, min(start + _CHUNK, split.size) - 1)
+    first, end = (
+        (positions.start, min(positions.stop, split.size)) if positions else (0, split.size)
+    )
+    for start in range(first, end, _CHUNK):
+        places = (start, min(start + _CHUNK, end) - 1)
         chunk = Utterance.objects.filter(split=split, position__range=places).order_by("position")
         rows = list(
             chunk.values_list(

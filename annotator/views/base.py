@@ -27,6 +27,12 @@ class ProjectRequest(SignedInRequest):
     role: Role
 
 
+def way_back(request: HttpRequest) -> str:
+    """The page of ours that the request came from."""
+    origin = request.headers.get("Referer", "")
+    return origin if url_has_allowed_host_and_scheme(origin, {request.get_host()}) else "home"
+
+
 def project_view(roles: Collection[Role]) -> Callable[[View], View]:
     """For a URL with a `slug`: check the role, and set `request.project` and `request.role`.
 
@@ -42,10 +48,7 @@ def project_view(roles: Collection[Role]) -> Callable[[View], View]:
                 return view(request, **arguments)
             except InputError as error:
                 messages.error(request, str(error))
-                origin = request.headers.get("Referer") if request.method == "POST" else None
-                if origin and url_has_allowed_host_and_scheme(origin, {request.get_host()}):
-                    return redirect(origin)
-                return redirect("home")
+                return redirect(way_back(request) if request.method == "POST" else "home")
 
         return login_required(checked)
 

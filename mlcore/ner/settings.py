@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 BERT = "google-bert/bert-base-cased"
 DISTILBERT = "distilbert/distilbert-base-cased"
+ROBERTA = "FacebookAI/roberta-base"
 
 PAPER_EPOCHS = 5
 PAPER_BATCH_SIZE = 64

@@ -1,12 +1,14 @@
 """The one training loop."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable
+from pathlib import Path
 
 import numpy as np
 import torch
 
 from mlcore.errors import InputError
+from mlcore.ner.checkpoint import Checkpoint
 from mlcore.ner.classifier import Classifier
 from mlcore.ner.examples import Examples
 from mlcore.ner.settings import TrainingSettings
@@ -16,37 +18,47 @@ _WARM_UP_SHARE = 0.06
 _MAX_GRADIENT_NORM = 1.0
 
 
-def train_epochs(
+def fine_tune(
     classifier: Classifier,
     examples: Examples,
     settings: TrainingSettings,
     progress: Progress = silent,
-) -> Iterator[int]:
-    """Train in place, and yield the number of each finished epoch."""
+    *,
+    after_epoch: Callable[[int], None] = lambda epoch: None,
+    checkpoint_file: Path | None = None,
+) -> None:
+    """Train in place. A run that finds its checkpoint goes on from there, to the same result."""
     count = len(examples.windows)
     if not count:
         raise InputError("There are no labelled words to train on.")
     epochs, batch_size = settings.schedule(count)
-    steps = epochs * math.ceil(count / batch_size)
+    steps_per_epoch = math.ceil(count / batch_size)
+    steps = epochs * steps_per_epoch
     # A third of DistilBERT's weights, of which a batch touches almost none.
     classifier.model.get_input_embeddings().requires_grad_(False)
     weights = [weight for weight in classifier.model.parameters() if weight.requires_grad]
-    optimizer = torch.optim.AdamW(weights, settings.learning_rate, weight_decay=0, fused=True)
-    scheduler = torch.optim.lr_scheduler.LambdaLR(optimizer, lambda step: _rate(step, steps))
-    random = np.random.default_rng(settings.seed)
-    for epoch in range(1, epochs + 1):
-        classifier.model.train()
-        order = random.permutation(count)
-        for start in range(0, count, batch_size):
-            batch = classifier.training_batch(examples.windows, order[start : start + batch_size])
-            targets = torch.from_numpy(examples.targets[batch.words]).to(classifier.device)
-            torch.nn.functional.cross_entropy(classifier.logits(batch), targets).backward()
-            torch.nn.utils.clip_grad_norm_(weights, _MAX_GRADIENT_NORM)
-            optimizer.step()
-            optimizer.zero_grad()
-            scheduler.step()
-            progress(scheduler.last_epoch / steps, f"Epoch {epoch} of {epochs}")
-        yield epoch
+    optimizer = torch.optim.AdamW(weights, weight_decay=0, fused=True)
+    checkpoint = Checkpoint(checkpoint_file, optimizer)
+    order = None
+    for step in range(checkpoint.restore(), steps):
+        epoch, place = divmod(step, steps_per_epoch)
+        if order is None or place == 0:
+            order = np.random.default_rng([settings.seed, epoch]).permutation(count)
+            classifier.model.train()
+        # Dropout depends on the step alone, and not on where the run was resumed.
+        torch.manual_seed(settings.seed * steps + step)
+        chosen = order[place * batch_size : (place + 1) * batch_size]
+        batch = classifier.training_batch(examples.windows, chosen)
+        targets = torch.from_numpy(examples.targets[batch.words]).to(classifier.device)
+        torch.nn.functional.cross_entropy(classifier.logits(batch), targets).backward()
+        torch.nn.utils.clip_grad_norm_(weights, _MAX_GRADIENT_NORM)
+        optimizer.param_groups[0]["lr"] = settings.learning_rate * _rate(step, steps)
+        optimizer.step()
+        optimizer.zero_grad()
+        progress((step + 1) / steps, f"Epoch {epoch + 1} of {epochs}")
+        if place + 1 == steps_per_epoch:
+            after_epoch(epoch + 1)
+        checkpoint.save_if_due(step + 1)
 
 
 def _rate(step: int, steps: int) -> float:

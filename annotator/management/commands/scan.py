@@ -15,7 +15,7 @@ class Command(TagmendCommand):
         add_options(parser, ScanOptions)
 
     def handle(self, *, project: str, **options: Any) -> None:
-        scan = scans.launch(projects.find(project), **ScanOptions(options).chosen())
+        scan = scans.launch(projects.find(project), **ScanOptions(options, any_model=True).chosen())
         wait_for(scan.jobs.all())
         queued = Queue.objects.get(scan=scan).remaining
         self.stdout.write(

@@ -1,0 +1,1 @@
+"""Scans, models and the jobs behind them."""
