@@ -16,6 +16,7 @@ class ProjectAdmin(ProjectScopedAdmin):
         links = [
             (f"{reverse('admin:annotator_scan_add')}?project={project.pk}", "Scan"),
             (f"{reverse('admin:annotator_trainedmodel_add')}?project={project.pk}", "Train"),
+            (f"{reverse('admin:annotator_analysisjob_add')}?project={project.pk}", "Analyse calls"),
             (reverse("project", args=[project.slug]), "Dashboard"),
         ]
         return format_html_join(" · ", '<a href="{}">{}</a>', links)

@@ -2,7 +2,7 @@
 
 from annotator.models.accounts import ApiToken
 from annotator.models.audits import Audit
-from annotator.models.calls import Analysis, Call, CallResult, Insight, Rating
+from annotator.models.calls import Analysis, AnalysisJob, Call, CallResult, Insight, Rating
 from annotator.models.corpus import Document, Split, SplitName, Status, Utterance
 from annotator.models.jobs import Job, Worker
 from annotator.models.label_studio import LabelStudioLink, PushedItem
@@ -14,6 +14,7 @@ from annotator.models.training import Evaluation, Promotion, Round, TrainedModel
 
 __all__ = [
     "Analysis",
+    "AnalysisJob",
     "ApiToken",
     "Audit",
     "BulkFix",

@@ -3,6 +3,7 @@
 from django.contrib.auth.models import User
 from django.db import models
 
+from annotator.models.jobs import Job
 from annotator.models.projects import Project
 
 # Longer texts are cut to this where they serve as a key.
@@ -34,6 +35,15 @@ class Analysis(models.Model):
 
     def __str__(self) -> str:
         return f"Analysis {self.pk}"
+
+
+class AnalysisJob(Job):
+    """Gives the jobs that analyse calls a section of their own in the admin."""
+
+    class Meta:
+        proxy = True
+        verbose_name = "call analysis"
+        verbose_name_plural = "call analyses"
 
 
 class CallResult(models.Model):

@@ -38,9 +38,7 @@ def _top(analysis: Analysis, kind: str) -> list[Any]:
 
 def _valuable(analysis: Analysis, kind: str) -> dict[str, Any]:
     """The paper's VCP or VIP: the share of marks that say useful, on what this analysis found."""
-    same = Insight.objects.filter(call=OuterRef("call"), text=OuterRef("text"))
-    # Filtering by the call alone keeps the database on that index.
-    found = same.filter(analysis__gte=analysis.pk, analysis__lte=analysis.pk, kind=kind)
+    found = analysis.insights.filter(call=OuterRef("call"), kind=kind, text=OuterRef("text"))
     marks = Rating.objects.filter(Exists(found), call__project=analysis.project_id, kind=kind)
     counts = marks.aggregate(marks=Count("pk"), useful=Count("pk", filter=Q(useful=True)))
     return counts | {"share": counts["useful"] / counts["marks"] if counts["marks"] else None}

@@ -8,9 +8,10 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from annotator.models import CallResult, Insight
+from annotator.services import training
 from annotator.services.insights import analyses
 from tests.analysed_calls import analysed_project, run_jobs
-from tests.factories import api_client, make_member, make_project
+from tests.factories import add_utterances, api_client, make_member, make_project
 from tests.tiny_encoder import tiny_encoder
 
 pytestmark = pytest.mark.django_db
@@ -157,3 +158,25 @@ def test_a_refused_form_keeps_what_was_typed(client):
     assert page.status_code == 400
     assert "is not a weight" in page.text
     assert "post: late parcels" in page.text
+
+
+def test_an_engineer_launches_an_analysis_from_the_admin(client):
+    project = make_project()
+    client.force_login(make_member(project, "engineer"))
+    client.post(f"{PAGES}/upload/", {"file": SimpleUploadedFile("a.txt", b"A: hi")})
+    form = {"project": project.pk, "categories": "post: parcels"}
+    page = client.post("/admin/annotator/analysisjob/add/", form, follow=True)
+    assert "Waiting for a free worker" in page.text
+    assert project.jobs.get().options["categories"] == {"post": ["parcels"]}
+    assert "Analyse the calls" in client.get("/admin/annotator/analysisjob/").text
+
+
+def test_a_calls_page_shows_the_entities_of_the_model_in_use(client):
+    project = make_project()
+    add_utterances(project, "train", ["my [parcel](PROD) is late", "the depot is late"] * 8)
+    training.launch(project, labels="current", model=tiny_encoder(), epochs=10, learning_rate=0.005)
+    client.force_login(make_member(project, "lead"))
+    client.post(f"{PAGES}/upload/", {"file": SimpleUploadedFile("a.txt", b"my parcel is late")})
+    analyses.launch(project)
+    run_jobs()
+    assert "parcel<small>PROD</small>" in client.get(f"{PAGES}/{project.calls.get().pk}/").text
