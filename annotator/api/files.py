@@ -22,6 +22,7 @@ from annotator.models import Project, SplitName
 from annotator.services import exporting
 from annotator.services.importing import ImportReport, import_utterances
 from mlcore.corpus.formats import FORMATS, Options, read_utterances
+from mlcore.corpus.offsets import UNITS
 
 
 def _optional_text(help_text: str) -> serializers.CharField:
@@ -40,6 +41,7 @@ class UploadSerializer(SplitAndFormatSerializer):
     encoding = _optional_text("Such as utf-8 or cp1251.")
     text_column = _optional_text("The column or key of the tokens or text.")
     tag_column = _optional_text("The column or key of the tags or spans.")
+    offsets = serializers.ChoiceField(list(UNITS), default="", allow_blank=True)
     tag_names = _optional_text("The tags that 0, 1, 2 stand for, such as O,B-PER,I-PER.")
 
     def run(self, project: Project, user: User) -> ImportReport:

@@ -6,6 +6,7 @@ from typing import Any
 from django.core.management.base import CommandParser
 
 from mlcore.corpus.formats import FORMATS, Options
+from mlcore.corpus.offsets import UNITS
 
 
 def add_file_options(parser: CommandParser) -> None:
@@ -14,6 +15,7 @@ def add_file_options(parser: CommandParser) -> None:
     group.add_argument("--encoding", default="", help="such as utf-8 or cp1251")
     group.add_argument("--text-column", default="", help="the column or key of the tokens or text")
     group.add_argument("--tag-column", default="", help="the column or key of the tags or spans")
+    group.add_argument("--offsets", choices=UNITS, default="", help="what a span's offsets count")
     group.add_argument("--tag-names", default="", help="what 0, 1, 2 stand for: O,B-PER,I-PER")
 
 

@@ -11,6 +11,7 @@ from annotator.api.files import DownloadSerializer, UploadSerializer
 from annotator.services import access
 from annotator.views.base import ProjectRequest, project_view
 from mlcore.corpus.formats import FORMATS
+from mlcore.corpus.offsets import UNITS
 from mlcore.errors import InputError
 
 _SNAPSHOTS_SHOWN = 50
@@ -50,6 +51,7 @@ def _page(request: ProjectRequest, **outcome: object) -> HttpResponse:
     context = {
         "splits": project.splits.order_by("pk"),
         "formats": list(FORMATS),
+        "units": list(UNITS),
         "snapshots": project.snapshots.order_by("-number")[:_SNAPSHOTS_SHOWN],
         "asked": request.POST,
         **outcome,

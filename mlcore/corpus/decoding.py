@@ -67,11 +67,11 @@ def _explained(path: Path) -> Iterator[None]:
 
 
 @contextmanager
-def open_text(path: Path, encoding: str = "") -> Iterator[TextIO]:
-    """The file's text, with every kind of line end read as a line feed."""
+def open_text(path: Path, encoding: str = "", newline: str | None = None) -> Iterator[TextIO]:
+    """The file's text, by default with every kind of line end read as a line feed."""
     with _explained(path):
         try:
-            file = path.open(encoding=encoding or find_encoding(path))
+            file = path.open(encoding=encoding or find_encoding(path), newline=newline)
         except LookupError:
             raise InputError(f"{encoding} is not an encoding; try utf-8 or cp1252") from None
         with file:
@@ -80,9 +80,13 @@ def open_text(path: Path, encoding: str = "") -> Iterator[TextIO]:
 
 def read_lines(path: Path, encoding: str = "") -> Iterator[str]:
     """The lines without their line ends."""
-    with open_text(path, encoding) as file:
+    with open_text(path, encoding, newline="") as file:
         done, rest = 0, ""
         while block := file.read(_BLOCK_BYTES):
+            while block[-1] == "\r" and block[-3:] != "\r" * 3 and (more := file.read(1)):
+                block += more
+            # Python's csv module, used carelessly on Windows, ends lines in CR CR LF.
+            block = block.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
             text = _JOINT.sub("\n", f"\n{rest}{block}")[1:]
             lines = text.split("\n")
             if len(lines[0]) > MAX_RECORD_CHARACTERS:

@@ -26,7 +26,8 @@ class Fingerprints:
         self.lengths.append(len(text) + 1)
         # Ids may start anew in each call.
         scope = "" if id and is_numbered_document(document) else document
-        self.ids.append(hash((scope, id)) if id else 0)
+        # A spreadsheet may have turned 7 into 7.0.
+        self.ids.append(hash((scope, id.removesuffix(".0"))) if id else 0)
 
 
 def text_fingerprint(text: str) -> int:

@@ -40,8 +40,8 @@ FORMATS = {
     "doccano": Format(records.read, records.write, ".jsonl", Layout()),
     "huggingface": Format(records.read, records.write, ".jsonl", Layout()),
     "label-studio": Format(records.read, records.write, ".json", Layout(array=True)),
-    "csv": Format(table.read, table.write, ".csv", Layout(separator=",", columns=table.COLUMNS)),
-    "tsv": Format(table.read, table.write, ".tsv", Layout(columns=table.COLUMNS)),
+    "csv": Format(table.read, table.write, ".csv", replace(table.DEFAULT, separator=",")),
+    "tsv": Format(table.read, table.write, ".tsv", table.DEFAULT),
     "text": Format(text.read, text.write, ".txt", Layout()),
 }
 
@@ -62,13 +62,13 @@ class CorpusFile(Reading):
             self.encoding = self.options.encoding or find_encoding(self.path)
             self.layout.format = self.options.format or recognise(self)
             for utterance in format_named(self.layout.format).read(self):
-                found = True
+                found = found or bool(utterance.text.strip())
                 if not self.problems:
                     yield utterance
         except FileError as error:
             self.problem(error.line, error.cause)
         if not found and not self.problems:
-            self.problem(0, "the file holds no utterances")
+            self.problem(0, "the file holds no utterances with text")
         if self.problems:
             raise InputError("\n".join(self.problems))
 
@@ -99,7 +99,10 @@ def merge_layouts(kept: dict[str, Any], delivered: dict[str, Any]) -> dict[str, 
     if kept.get("format", "text") == "text":
         return delivered or kept
     if all(one.get("format") in ("csv", "tsv") and one["header"] for one in (kept, delivered)):
-        present = {*kept["columns"], delivered["token_column"], delivered["tag_column"]}
+        present = {
+            *kept["columns"],
+            *(delivered[f"{one}_column"] for one in ("token", "tag", "sentence")),
+        }
         added = [name for name in delivered["columns"] if name not in present]
         return kept | {"columns": kept["columns"] + added}
     return kept

@@ -9,7 +9,7 @@ from mlcore.corpus.decoding import FileError
 from mlcore.corpus.formats.names import DETAILS, find_name, find_names
 from mlcore.corpus.formats.reading import Layout, LineError, Reading, keep_source
 from mlcore.corpus.formats.tagged import TagError, read_tagged, write_tagged
-from mlcore.corpus.limits import MAX_UTTERANCE_CHARACTERS
+from mlcore.corpus.limits import MAX_COLUMNS
 from mlcore.corpus.schemes import NO_TAG, is_plain_tag
 from mlcore.corpus.utterance import Utterance
 
@@ -30,7 +30,10 @@ def choose_columns(reading: Reading, names: list[str], sample: Sequence[Row]) ->
     others = {name: values for name, values in columns.items() if name != token}
     tag = _asked_for(reading, options.tag_column, names) or _tag_column(reading, others)
     if not token:
-        candidates = [name for name in names if name != tag] or names
+        taken = (tag, *find_names("grammar", names), *find_names("sentence", names))
+        candidates = [name for name in names if name not in taken]
+        if not candidates:
+            raise FileError(reading.name, "no column holds tokens; name one with --text-column")
         wordy = (name for name in candidates if not counts_or_repeats(columns[name]))
         token = next(wordy, candidates[0])
     layout.token_column, layout.tag_column = token, tag
@@ -65,7 +68,7 @@ def _tag_column(reading: Reading, columns: dict[str, list[str]]) -> str:
         raise FileError(reading.name, cause)
     if likely or named:
         return (likely or named)[-1]
-    if shares and max(shares.values()):
+    if shares and max(shares.values()) > 0.2:
         return max(reversed(shares), key=shares.__getitem__)
     last = list(columns)[-1] if columns else ""
     # Without a header, a file has its tags last, and one that is wrong is reported by its line.
@@ -93,39 +96,39 @@ def counts_or_repeats(values: Sequence[str]) -> bool:
     )
 
 
-def find_sentence_column(layout: Layout, sample: Sequence[Row], has_blank_rows: bool) -> str:
-    """The column that says where sentences start, if there is one."""
-    names = [
-        name for name in layout.columns if name not in (layout.token_column, layout.tag_column)
-    ]
-    if named := find_name("sentence", names):
-        return named
-    if has_blank_rows:
-        return ""
-    best, most = "", 0
-    for name in names:
-        values = [row[layout.columns.index(name)] for row in sample]
+def choose_sentence_column(layout: Layout, sample: Sequence[Row], has_blank_rows: bool) -> None:
+    """Note the column that says where sentences start, if there is one."""
+    columns = {
+        name: values
+        for name, values in zip(layout.columns, zip(*sample, strict=True), strict=False)
+        if name not in (layout.token_column, layout.tag_column) and any(values)
+    }
+    layout.sentence_column = find_name("sentence", columns)
+    if layout.sentence_column or has_blank_rows:
+        return
+    most = 0
+    for name, values in columns.items():
         changes = sum(second not in (first, "") for first, second in pairwise(values))
         numbered = all(_COUNTER.fullmatch(value) for value in values if value)
         if numbered and counts_or_repeats(values) and most < changes < (len(values) - 1) * 0.75:
-            best, most = name, changes
-    return best
+            layout.sentence_column, most = name, changes
 
 
-def check_row_count(reading: Reading, lines: list[int]) -> None:
-    if len(lines) > MAX_UTTERANCE_CHARACTERS:
-        raise FileError(
-            reading.name,
-            f"an utterance is over {MAX_UTTERANCE_CHARACTERS:,} characters long; "
-            "put blank rows between sentences, or add a column sentence_id",
-            lines[0],
-        )
+def endless(reading: Reading, line: int) -> FileError:
+    """For rows that have gone past the limits with no end of the sentence in sight."""
+    cause = "the utterance is too long; part sentences by blank rows, or by a column sentence_id"
+    return FileError(reading.name, cause, line)
+
+
+def check_width(reading: Reading, width: int) -> None:
+    if width > MAX_COLUMNS:
+        raise FileError(reading.name, f"the file has over {MAX_COLUMNS} columns")
 
 
 def detail_columns(layout: Layout) -> dict[str, str]:
     """For each column with an utterance's id, document, speaker or annotator, which it is."""
-    meanings = {"sentence" if detail == "id" else detail: detail for detail in DETAILS}
-    found = {find_name(meaning, layout.columns): detail for meaning, detail in meanings.items()}
+    found = {find_name(detail, layout.columns): detail for detail in DETAILS if detail != "id"}
+    found[layout.sentence_column] = "id"
     return {name: detail for name, detail in found.items() if name}
 
 

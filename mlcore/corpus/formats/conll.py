@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import chain, groupby, islice
+from itertools import chain, groupby
 from typing import Any
 
 from mlcore.corpus.formats import columns
@@ -11,6 +11,7 @@ from mlcore.corpus.formats.columns import DOCUMENT_MARK, Row
 from mlcore.corpus.formats.names import DETAILS, find_name, numbered_document
 from mlcore.corpus.formats.reading import Layout, Reading, keep_source, source_of
 from mlcore.corpus.formats.tagged import learn_tags
+from mlcore.corpus.limits import MAX_RECORD_CHARACTERS, MAX_UTTERANCE_CHARACTERS
 from mlcore.corpus.schemes import NO_TAG, is_plain_tag
 from mlcore.corpus.utterance import Utterance
 from mlcore.errors import InputError
@@ -30,14 +31,20 @@ def split_line(line: str) -> Row:
 
 
 def read(reading: Reading) -> Iterator[Utterance]:
-    sentence_column, known_tags = _learn_layout(reading)
+    known_tags = _learn_layout(reading)
     layout = reading.layout
     width, separator = len(layout.columns), layout.separator
     tag_index = layout.columns.index(layout.tag_column) if layout.tag_column else 0
-    key_index = layout.columns.index(sentence_column) if sentence_column else None
+    key_index = layout.columns.index(layout.sentence_column) if layout.sentence_column else None
     other_gap = " " if separator == "\t" else "\t"
     sentence = _Sentence(reading)
     for number, line in enumerate(reading.lines(), 1):
+        sentence.size += len(line)
+        if sentence.size > MAX_RECORD_CHARACTERS or len(sentence.rows) > MAX_UTTERANCE_CHARACTERS:
+            raise columns.endless(reading, (sentence.lines or [number])[0])
+        if number == 1 and _is_header(line):
+            sentence.before.append(line)
+            continue
         cells = line.split(separator)
         if len(cells) != width or other_gap in line or "" in cells or line[0] in "#-`":
             if not line.strip():
@@ -60,10 +67,13 @@ def read(reading: Reading) -> Iterator[Utterance]:
             yield from sentence.end()
         sentence.rows.append(cells)
         sentence.lines.append(number)
-        if not number & 0xFFF:
-            columns.check_row_count(reading, sentence.lines)
     yield from sentence.end()
     layout.ending = ([""] if sentence.after_blank else []) + sentence.before
+
+
+def _is_header(line: str) -> bool:
+    names = line.split()
+    return bool(find_name("token", names) and find_name("tag", names) and not _ends_in_tag(line))
 
 
 def _fitted(line: str, width: int) -> Row:
@@ -95,7 +105,7 @@ class _Sentence:
         self.lines: list[int] = []
         self.before: list[str] = []
         self.details: dict[str, str] = {}
-        self.document, self.documents = "", 0
+        self.document, self.documents, self.size = "", 0, 0
         self.after_blank = False
 
     def add_other(self, number: int, line: str) -> Iterator[Utterance]:
@@ -138,7 +148,7 @@ class _Sentence:
         for detail, value in self.details.items():
             setattr(utterance, detail, value)
         self.rows, self.lines, self.before, self.details = [], [], [], {}
-        self.after_blank = False
+        self.after_blank, self.size = False, 0
         return utterance
 
 
@@ -146,16 +156,18 @@ def _starts_document(line: str) -> bool:
     return line.startswith((DOCUMENT_MARK, "# newdoc", "#begin document"))
 
 
-def _learn_layout(reading: Reading) -> tuple[str, set[str]]:
-    """Returns the column that numbers the sentences, if one does, and the tags seen."""
+def _learn_layout(reading: Reading) -> set[str]:
+    """Returns the tags seen."""
     layout = reading.layout
-    lines = list(islice(reading.lines(), columns.SAMPLE_LINES))
+    lines = reading.head(columns.SAMPLE_LINES)
+    del lines[: bool(lines) and _is_header(lines[0])]
     plain = [line for line in lines if line.strip() and not line.startswith(_NOT_A_TOKEN)]
     # A file whose every token starts with `#`.
     plain = plain or [line for line in lines if line[:1] == "#" and _ends_in_tag(line)]
     tagged = [line for line in plain if _ends_in_tag(line)] or plain
     widths = Counter(len(split_line(line)) for line in tagged)
     width = widths.most_common(1)[0][0] if widths else 2
+    columns.check_width(reading, width)
     with_tabs = sum("\t" in line for line in plain)
     layout.separator = "\t" if with_tabs * 2 >= len(plain) or width == 1 else " "
     layout.header = False
@@ -172,8 +184,8 @@ def _learn_layout(reading: Reading) -> tuple[str, set[str]]:
         index = layout.columns.index(layout.tag_column)
         tags = [[row[index] for row in sentence] for sentence in sentences]
     learn_tags(reading, tags)
-    sentence_column = columns.find_sentence_column(layout, rows, len(sentences) > 1)
-    return sentence_column, {NO_TAG, *chain.from_iterable(tags)}
+    columns.choose_sentence_column(layout, rows, len(sentences) > 1)
+    return {NO_TAG, *chain.from_iterable(tags)}
 
 
 def _ends_in_tag(line: str) -> bool:

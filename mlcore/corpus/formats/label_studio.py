@@ -137,15 +137,9 @@ def _mended(annotation: Record, text: str, spans: Spans) -> Record:
     for result in annotation.get("result") or []:
         if _is_span(result):
             names = {key: result.get(key, name) for key, name in CONTROL_NAMES.items()}
-            value = result["value"]
-            same = {
-                span
-                for span in new
-                if (value.get("start"), value.get("end"), value.get("labels"))
-                == (span.start, span.end, [span.label])
-            }
-            if not same:
+            span = read_span(text, result["value"])
+            if span not in new:
                 continue
-            new -= same
+            new.remove(span)
         results.append(result)
     return annotation | {"result": results + spans_to_results(text, tuple(sorted(new)), names)}

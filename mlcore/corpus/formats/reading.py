@@ -4,11 +4,17 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from mlcore.corpus.decoding import read_lines
-from mlcore.corpus.limits import MAX_TYPE_CHARACTERS, MAX_TYPES, MAX_UTTERANCE_CHARACTERS
+from mlcore.corpus.limits import (
+    MAX_RECORD_CHARACTERS,
+    MAX_TYPE_CHARACTERS,
+    MAX_TYPES,
+    MAX_UTTERANCE_CHARACTERS,
+)
 from mlcore.corpus.spans import Span, Spans, checked_spans
 from mlcore.corpus.utterance import Utterance
 from mlcore.errors import InputError
@@ -29,6 +35,8 @@ class Options:
     tag_column: str = ""
     # The tags that the numbers 0, 1, 2 and so on stand for, with commas between them.
     tag_names: str = ""
+    # What a span's start and end count: a key of `offsets.UNITS`.
+    offsets: str = ""
 
 
 @dataclass
@@ -45,6 +53,7 @@ class Layout:
     columns: list[str] = field(default_factory=lambda: ["token", "tag"])
     token_column: str = "token"
     tag_column: str = "tag"
+    sentence_column: str = ""
     # CoNLL: the lines after the last token.
     ending: list[str] = field(default_factory=lambda: [""])
     # Tables.
@@ -83,6 +92,15 @@ class Reading:
 
     def lines(self) -> Iterator[str]:
         return read_lines(self.path, self.encoding)
+
+    def head(self, count: int) -> list[str]:
+        """The first lines, and fewer of them if they are very long."""
+        lines, size = [], 0
+        for line in islice(self.lines(), count):
+            lines.append(line)
+            if (size := size + len(line)) > MAX_RECORD_CHARACTERS:
+                break
+        return lines
 
     def problem(self, line: int, cause: str | InputError) -> None:
         line = cause.line if isinstance(cause, LineError) else line

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from itertools import islice
@@ -15,7 +16,7 @@ from mlcore.corpus.json_stream import read_json_values
 from mlcore.corpus.utterance import Utterance
 from mlcore.errors import InputError
 
-_SAMPLE_RECORDS = 1000
+_SAMPLE_RECORDS = _SAMPLE_TAGS = 1000
 _WRITERS: dict[str, Callable[[Utterance, Layout], Record]] = {
     "huggingface": token_records.write_record,
     "label-studio": label_studio.write_record,
@@ -24,9 +25,9 @@ _WRITERS: dict[str, Callable[[Utterance, Layout], Record]] = {
 
 def read(reading: Reading) -> Iterator[Utterance]:
     _learn_layout(reading)
-    for line, record in read_json_values(reading.path, reading.encoding, reading.problem):
+    for line, value in read_json_values(reading.path, reading.encoding, reading.problem):
         try:
-            utterance = _read_record(reading, record)
+            utterance = _read_record(reading, _as_record(value))
         except InputError as error:
             reading.problem(line, error)
         else:
@@ -34,8 +35,17 @@ def read(reading: Reading) -> Iterator[Utterance]:
             yield utterance
 
 
-def _read_record(reading: Reading, record: object) -> Utterance:
-    if not isinstance(record, dict):
+def _as_record(value: object) -> Record | None:
+    match value:
+        case dict():
+            return value
+        case [str(text), dict(labels)]:  # spaCy's training examples.
+            return {"text": text, **labels}
+    return None
+
+
+def _read_record(reading: Reading, record: Record | None) -> Utterance:
+    if record is None:
         raise InputError('a record must be an object, such as {"text": "...", "spans": []}')
     if label_studio.is_task(record):
         return label_studio.read_record(reading, record)
@@ -53,22 +63,21 @@ def _learn_layout(reading: Reading) -> None:
     layout.indent = len(indented[2]) - len(indented[1] or "") if indented else None
     layout.compact = bool(re.match(r'[\[\s]*\{\s*"[^"]*":\S', head))
     layout.ascii = head.isascii() and "\\u" in head
-    sample: list[Record] = []
+    shapes: Counter[str] = Counter()
+    tags = []
     # Problems are reported when the file is read in earnest.
     with suppress(FileError):
-        values = read_json_values(reading.path, reading.encoding, lambda line, cause: None)
-        for _, record in islice(values, _SAMPLE_RECORDS):
-            sample += [record] if isinstance(record, dict) else []
-    found = [(record, token_records.find_keys(record, reading.options)) for record in sample]
-    learn_tags(reading, [token_records.tags_of(record, keys[1]) for record, keys in found if keys])
-    if sample and label_studio.is_task(sample[0]):
-        layout.format = "label-studio"
-    elif any(keys for _, keys in found):
-        layout.format = "huggingface"
-    else:
-        shapes = (span_records.find_format(record) for record in sample)
-        plain = "json" if layout.array else "jsonl"
-        layout.format = next((shape for shape in shapes if shape != "jsonl"), plain)
+        for _, value in islice(read_json_values(reading.path, reading.encoding), _SAMPLE_RECORDS):
+            record = _as_record(value) or {}
+            if label_studio.is_task(record):
+                shapes["label-studio"] += 1
+            elif keys := token_records.find_keys(record, reading.options):
+                shapes["huggingface"] += 1
+                tags.append(token_records.tags_of(record, keys[1])[:_SAMPLE_TAGS])
+            elif shape := span_records.find_tool(record):
+                shapes[shape] += 1
+    learn_tags(reading, tags)
+    layout.format = max(shapes, key=shapes.__getitem__, default="json" if layout.array else "jsonl")
 
 
 def write(utterances: Iterable[Utterance], layout: Layout) -> Iterator[str]:

@@ -6,6 +6,7 @@ from typing import Any
 
 from mlcore.corpus.formats.names import find_name
 from mlcore.corpus.formats.reading import Reading
+from mlcore.corpus.offsets import UNITS, likelier_unit, recount
 from mlcore.corpus.spans import Span, Spans
 from mlcore.errors import InputError
 
@@ -20,7 +21,14 @@ def is_span_item(item: Any) -> bool:
 
 def read_span_items(reading: Reading, text: str, items: Sequence[Any]) -> tuple[Spans, list[int]]:
     """The spans, and for each item the start of the span that it became."""
-    spans = [read_span(text, item) for item in items]
+    unit = reading.options.offsets
+    spans = [read_span(text, item, unit) for item in items]
+    sure = unit or all(map(_phrase, items))
+    if not sure and (likelier := likelier_unit(text, spans)):
+        raise InputError(
+            "the offsets cut words or lie outside the text, and seem to count in another unit; "
+            f"give --offsets {likelier}, or --offsets code-points if they are right"
+        )
     distinct = list(dict.fromkeys(spans))
     if len(distinct) < len(spans):
         reading.notes["spans that were listed twice and count once"] += len(spans) - len(distinct)
@@ -28,7 +36,7 @@ def read_span_items(reading: Reading, text: str, items: Sequence[Any]) -> tuple[
     return checked, [end - len(text[start:end].lstrip()) for start, end, _ in spans]
 
 
-def read_span(text: str, item: Any) -> Span:
+def read_span(text: str, item: Any, unit: str = "") -> Span:
     if isinstance(item, dict):
         start, end, label = (item.get(part, None) for part in _keys(item))
     elif isinstance(item, list) and len(item) >= 3:
@@ -44,8 +52,14 @@ def read_span(text: str, item: Any) -> Span:
         )
         raise InputError(f"a span {missing}")
     span = Span(_offset(start), _offset(end), label)
-    phrase = item.get("text") if isinstance(item, dict) else None
-    return _matching(text, span, phrase) if isinstance(phrase, str) and phrase else span
+    if phrase := _phrase(item):
+        return _matching(text, span, phrase)
+    return recount(text, span, unit) if unit else span
+
+
+def _phrase(item: Any) -> str:
+    phrase = item.get("text") if isinstance(item, dict) else ""
+    return phrase if isinstance(phrase, str) else ""
 
 
 def _keys(item: dict[str, Any]) -> Sequence[str]:
@@ -66,15 +80,13 @@ def _offset(value: Any) -> int:
 
 def _matching(text: str, span: Span, phrase: str) -> Span:
     """A span that says what it covers cannot be shifted unnoticed."""
-    start, end, label = span
+    start, end, _ = span
     if _same(text[start:end], phrase):
         return span
-    # JavaScript counts UTF-16 units, and some tools count bytes.
-    for encoding, size in (("utf-16-le", 2), ("utf-8", 1)):
-        data = text.encode(encoding)
-        first, last = (len(data[: at * size].decode(encoding, "ignore")) for at in (start, end))
-        if start >= 0 and _same(text[first:last], phrase):
-            return Span(first, last, label)
+    for unit in UNITS:
+        recounted = recount(text, span, unit)
+        if _same(text[recounted.start : recounted.end], phrase):
+            return recounted
     raise InputError(
         f"the span {start}-{end} says that it covers {phrase[:40]!r}, "
         f"but the text there is {text[start:end][:40]!r}"

@@ -35,7 +35,8 @@ def find_spans_key(record: Record, wanted: str) -> str:
     return next(iter(sure or [key for key in lists if not record[key]]), "")
 
 
-def find_format(record: Record) -> str:
+def find_tool(record: Record) -> str:
+    """Whose shape the record has. Empty for our own."""
     if "_input_hash" in record or record.get("answer") in ("accept", *_NOT_ACCEPTED):
         return "prodigy"
     key = find_spans_key(record, "")
@@ -43,7 +44,7 @@ def find_format(record: Record) -> str:
     plain = not (isinstance(items, list) and items) or (
         isinstance(items[0], dict) and _PLAIN_ITEM.keys() <= items[0].keys()
     )
-    return "jsonl" if "text" in record and key in ("spans", "") and plain else "doccano"
+    return "" if "text" in record and key in ("spans", "") and plain else "doccano"
 
 
 def read_record(reading: Reading, record: Record) -> Utterance:

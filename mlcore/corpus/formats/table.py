@@ -13,11 +13,15 @@ from mlcore.corpus.formats.columns import DOCUMENT_MARK, Row
 from mlcore.corpus.formats.names import find_name, numbered_document
 from mlcore.corpus.formats.reading import Layout, Options, Reading, source_of
 from mlcore.corpus.formats.tagged import learn_tags
+from mlcore.corpus.limits import MAX_RECORD_CHARACTERS, MAX_UTTERANCE_CHARACTERS
 from mlcore.corpus.schemes import is_plain_tag
 from mlcore.corpus.utterance import Utterance
 from mlcore.errors import InputError
 
-COLUMNS = ["document", "sentence_id", "speaker", "annotator", "token", "tag"]
+DEFAULT = Layout(
+    columns=["document", "sentence_id", "speaker", "annotator", "token", "tag"],
+    sentence_column="sentence_id",
+)
 _SEPARATORS = "\t,;|"
 # How far down a header is looked for, below titles and export details.
 _HEAD_LINES = 30
@@ -57,25 +61,24 @@ def find_separator(lines: list[str]) -> tuple[str, int]:
 
 
 def read(reading: Reading) -> Iterator[Utterance]:
-    first_line, sentence_column = _learn_layout(reading)
+    first_line = _learn_layout(reading)
     layout = reading.layout
     width, token_index = len(layout.columns), layout.columns.index(layout.token_column)
-    names = columns.detail_columns(layout) | {sentence_column: "id"}
-    keys = [
-        index for index, name in enumerate(layout.columns) if names.get(name) in ("id", "document")
-    ]
+    tag_index = layout.columns.index(layout.tag_column or layout.token_column)
+    details = columns.detail_columns(layout).items()
+    keys = [layout.columns.index(name) for name, detail in details if detail in ("id", "document")]
     rows: list[Row] = []
     lines: list[int] = []
-    document, documents = "", 0
+    document, documents, size = "", 0, 0
     # The row of nothing at the end closes the last sentence.
-    for number, cells in chain(_rows(reading, first_line, width), [(0, [])]):
-        blank = not any(cells)
+    for number, cells in chain(_rows(reading, first_line, width), [(0, [""] * width)]):
         if len(cells) > width:
             reading.problem(number, f"{len(cells)} cells for {width} columns; is a quote missing?")
             continue
-        marked = not blank and cells[token_index] == DOCUMENT_MARK
+        blank = not (cells[token_index] or cells[tag_index])
+        marked = cells[token_index] == DOCUMENT_MARK
         if blank:
-            ends = not sentence_column or not number
+            ends = not layout.sentence_column or not number
         else:
             ends = marked or any(rows and cells[key] not in ("", rows[0][key]) for key in keys)
         if ends and rows:
@@ -85,14 +88,16 @@ def read(reading: Reading) -> Iterator[Utterance]:
                 yield utterance
             except InputError as error:
                 reading.problem(lines[0], error)
-            rows, lines = [], []
+            rows, lines, size = [], [], 0
         if marked:
             documents += 1
             document = numbered_document(documents)
         elif not blank:
             rows.append(cells)
             lines.append(number)
-            columns.check_row_count(reading, lines)
+            size += width + sum(map(len, cells))
+            if size > MAX_RECORD_CHARACTERS or len(rows) > MAX_UTTERANCE_CHARACTERS:
+                raise columns.endless(reading, lines[0])
 
 
 def _rows(reading: Reading, first_line: int, width: int) -> Iterator[tuple[int, Row]]:
@@ -124,23 +129,20 @@ def _has_bare_quote(cells: Row, width: int) -> bool:
     return len(cells) == width and len(odd) == 1 and (odd[0] == '"' or odd[0] != cells[-1])
 
 
-def _learn_layout(reading: Reading) -> tuple[int, str]:
-    """Returns the first line of data, and the column that names the sentences, if one does."""
+def _learn_layout(reading: Reading) -> int:
+    """Returns the first line of data."""
     layout = reading.layout
-    head = list(islice(reading.lines(), 200))
-    start, names = _learn_header(reading, head)
+    head = reading.head(columns.SAMPLE_LINES)
+    start, names = _learn_header(reading, head[:200])
     layout.format = "tsv" if layout.separator == "\t" else "csv"
     layout.quote_all = all(cell[:1] == '"' for cell in head[start].split(layout.separator))
     layout.filled_blank_rows = layout.separator * (len(names) - 1) in head
-    layout.bom = reading.encoding != "utf_8"
-    with open_text(reading.path, reading.encoding) as file:
-        file.readline()
-        layout.newline = "\r\n" if file.newlines == "\r\n" else "\n"
+    layout.bom = reading.encoding.replace("-", "_").lower() not in ("utf_8", "utf8")
+    with open_text(reading.path, reading.encoding, newline="") as file:
+        layout.newline = "\r\n" if file.readline().endswith("\r\n") else "\n"
 
     first_line = start + 1 + layout.header
-    sample = [
-        row for _, row in islice(_rows(reading, first_line, len(names)), columns.SAMPLE_LINES)
-    ]
+    sample = [row for _, row in islice(_rows(reading, first_line, len(names)), len(head))]
     blocks = [list(block) for filled, block in groupby(sample, key=any) if filled]
     rows = [row for block in blocks for row in block if len(row) == len(names)]
     columns.choose_columns(reading, names, rows)
@@ -148,17 +150,17 @@ def _learn_layout(reading: Reading) -> tuple[int, str]:
     if sum(token.count(" ") > 1 for token in tokens) > len(tokens) / 2:
         cause = "the rows hold sentences, but a table needs one token per row; use JSON lines"
         raise FileError(reading.name, cause, first_line)
-    sentence_column = columns.find_sentence_column(layout, rows, len(blocks) > 1)
-    layout.blank_rows = len(blocks) > 1 or not sentence_column
+    columns.choose_sentence_column(layout, rows, len(blocks) > 1)
+    layout.blank_rows = len(blocks) > 1 or not layout.sentence_column
+    if layout.sentence_column:
+        key = names.index(layout.sentence_column)
+        # Unless only a sentence's first row names it.
+        if all(row[key] for row in rows):
+            blocks = [list(block) for _, block in groupby(rows, key=lambda row: row[key])]
     if layout.tag_column:
-        tag = names.index(layout.tag_column)
-        if sentence_column:
-            key = names.index(sentence_column)
-            # Unless only a sentence's first row names it.
-            if all(row[key] for row in rows):
-                blocks = [list(block) for _, block in groupby(rows, key=lambda row: row[key])]
-        learn_tags(reading, [[row[tag] for row in block] for block in blocks])
-    return first_line, sentence_column
+        tag, token = names.index(layout.tag_column), names.index(layout.token_column)
+        learn_tags(reading, [[row[tag] for row in block if row[token]] for block in blocks])
+    return first_line
 
 
 def _learn_header(reading: Reading, head: list[str]) -> tuple[int, list[str]]:
@@ -178,17 +180,26 @@ def _learn_header(reading: Reading, head: list[str]) -> tuple[int, list[str]]:
         width = Counter(len(row) for row in rows if any(map(is_plain_tag, row))).most_common(1)[0][
             0
         ]
-        start = next(index for index, row in enumerate(rows) if len(row) == width and all(row[-1:]))
+        start = next(
+            index for index, row in enumerate(rows) if len(row) == width and _is_filled(row)
+        )
+        columns.check_width(reading, width)
         layout.header = not any(map(is_plain_tag, rows[start]))
         if not layout.header:
             return start, columns.numbered_columns(width)
     names = _cells(head[start], layout.separator)
-    while not names[-1]:
+    while names and not names[-1]:
         names.pop()
+    columns.check_width(reading, len(names))
     return start, [
         name if name and name not in names[:index] else f"column {index + 1}"
         for index, name in enumerate(map(unescape_cell, names))
     ]
+
+
+def _is_filled(row: Row) -> bool:
+    """Unlike a title, which has one cell."""
+    return sum(map(bool, row)) > 1 or any(map(is_plain_tag, row))
 
 
 def write(utterances: Iterable[Utterance], layout: Layout) -> Iterator[str]:

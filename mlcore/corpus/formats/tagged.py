@@ -5,6 +5,7 @@ from itertools import accumulate
 from typing import Any, NamedTuple
 
 from mlcore.corpus.decoding import FileError
+from mlcore.corpus.formats.names import find_name
 from mlcore.corpus.formats.reading import Layout, Reading, check_length
 from mlcore.corpus.schemes import NO_TAG, find_scheme, from_iob2, is_tag, to_iob2
 from mlcore.corpus.tags import OUTSIDE, spans_to_tags, tags_to_spans
@@ -15,7 +16,7 @@ from mlcore.errors import InputError
 
 class TagError(InputError):
     def __init__(self, index: int, tag: str) -> None:
-        if tag.isdecimal():
+        if tag.lstrip("-").isdecimal():
             cause = (
                 f"the tag {tag[:40]} is a number without a name; list the tags in the order of "
                 "their numbers, as in --tag-names O,B-PER,I-PER"
@@ -40,7 +41,8 @@ def learn_tags(reading: Reading, sample: Sequence[Sequence[str]]) -> None:
             if any(mark in tags and len(tags) > 1 for tags in marks):
                 layout.outside = mark
         all_entities = layout.scheme == "IO" and layout.outside == OUTSIDE
-        if all_entities and sum(map(len, sample)) >= 10 and not reading.options.tag_column:
+        vouched_for = reading.options.tag_column or find_name("tag", [layout.tag_column])
+        if all_entities and sum(map(len, sample)) >= 10 and not vouched_for:
             cause = "no token has the tag O; if the tags are entity types, give --tag-column"
             raise FileError(reading.name, cause)
 

@@ -6,7 +6,7 @@ from mlcore.corpus.formats.fields import Record, as_name, read_fields, write_fie
 from mlcore.corpus.formats.names import find_name
 from mlcore.corpus.formats.reading import Layout, Options, Reading, keep_source, source_of
 from mlcore.corpus.formats.span_records import find_spans_key, make_up
-from mlcore.corpus.formats.tagged import read_tagged, write_tagged
+from mlcore.corpus.formats.tagged import TagError, read_tagged, write_tagged
 from mlcore.corpus.schemes import is_plain_tag
 from mlcore.corpus.utterance import Utterance
 from mlcore.errors import InputError
@@ -47,7 +47,9 @@ def tags_of(record: Record, tags_key: str) -> list[str]:
 def read_record(reading: Reading, record: Record, tokens_key: str, tags_key: str) -> Utterance:
     source: dict[str, Any] = {"keys": list(record), "own_keys": [tokens_key, tags_key]}
     tags = tags_of(record, tags_key) if tags_key else None
-    record.pop(tags_key, None)
+    given = record.pop(tags_key, None)
+    if tags and type(given[0]) is int and not reading.layout.tag_names:
+        raise TagError(0, tags[0])
     words = [word if type(word) is str else as_name(word) for word in record.pop(tokens_key)]
     if tags is None and record.get(find_spans_key(record, "")):
         raise InputError("spans need a text to count their offsets in, and there are only tokens")

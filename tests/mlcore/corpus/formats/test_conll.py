@@ -42,6 +42,8 @@ COMMENTED = (
         CLEAN.replace("Traders\t", "Traders\xa0\t"),
         CLEAN.replace("\t", ","),
         CLEAN.rstrip(),
+        CLEAN.replace("\n", "\r\r\n"),
+        "token label\n" + CLEAN.replace("\t", " "),
         f"```\n{CLEAN}```\n",
         f"word\ttag\n{CLEAN}",
         f"# exported from our tool\n{CLEAN}",
@@ -187,3 +189,17 @@ def test_parts_of_speech_are_not_taken_for_entity_types(files):
 def test_tokens_alone_are_not_labelled_and_stay_so(files):
     written = files.rewritten("a.conll", "ring\nZoë\n\nthanks\n")
     assert files.entities("b.conll", written) == [None, None]
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        pytest.param("a\tO\n" * 200_000, "line 1: the utterance is too long", id="rows"),
+        pytest.param("a" * 100_001 + "\tO\n", "line 1: an utterance is over 100,000", id="token"),
+        pytest.param("a\t" * 1001 + "O\n", "over 1000 columns", id="columns"),
+        pytest.param("a\tB-" + "X" * 101, "line 1: an entity type is over 100", id="type"),
+        pytest.param("".join(f"a\tB-T{n}\n" for n in range(1001)), "1000 entity", id="types"),
+    ],
+)
+def test_input_past_a_limit_is_refused(files, content, cause):
+    assert cause in files.refusal("a.conll", content)

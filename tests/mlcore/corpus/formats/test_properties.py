@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import os
 import random
 from contextlib import suppress
 
@@ -14,32 +15,13 @@ from mlcore.corpus.utterance import Utterance
 from mlcore.errors import InputError
 
 PIECES = [
-    *[
-        "ring",
-        "Zoë",
-        "Elm's",
-        "北风公司",
-        "👩\u200d🔧",
-        "é",
-        "#",
-        "#1",
-        "O",
-        "B-ORG",
-        "_",
-        "-",
-        "=SUM(A1)",
-        "'=1",
-        "NA",
-        "007",
-        "1",
-        "word",
-        "tag",
-    ],
+    *["ring", "Zoë", "Elm's", "北风公司", "👩\u200d🔧", "e\u0301", "#", "#1", "O", "B-ORG", "_"],
+    *["-", "=SUM(A1)", "'=1", "NA", "007", "1", "word", "tag"],
     *["-DOCSTART-", "```", "//", '"', '""', ",", ";", "|", "{", "[", "\\", "\u200b"],
     *[" "] * 20,
     *["\t", "\n", "\r\n", "\xa0", "\u2028", "\x1c", "\x85"],
 ]
-ROUNDS = 25
+ROUNDS = int(os.environ.get("TAGMEND_TEST_ROUNDS", "25"))
 BARE_TYPES = ["PER", "creative-work", "地名"]
 TYPES = [*BARE_TYPES, "Big City", "O", "B-X", "=A1"]
 LABELLED = [name for name in FORMATS if name != "text"]
@@ -56,6 +38,7 @@ def random_utterances(rng, types=TYPES):
             for start, end in itertools.pairwise(edges)
             if text[start:end].strip() and rng.random() < 0.7
         ]
+        text = text if number or text.strip() else "okay"
         labelled = rng.random() < 0.9 or not text.strip()
         spans = checked_spans(text, spans) if labelled else None
         utterances.append(Utterance(text, spans, id=f"u{number}", document=f"call{number // 2}"))
@@ -85,14 +68,14 @@ def test_labels_survive_every_format_and_scheme(files, format, scheme):
         given = random_utterances(rng, BARE_TYPES if scheme == "IO" else TYPES)
         written = "".join(write_utterances(given, format, Layout(scheme=scheme)))
         name = f"a{FORMATS[format].suffix}"
-        found = files.read(name, written)
+        found = files.read(name, written, offsets="code-points")
         assert list(map(outline, found)) == list(map(outline, given)), written
         assert documents(found) == documents(given), written
         if format in KEEP_TEXT:
             assert [(u.text, u.spans, u.id) for u in found] == [
                 (u.text, u.spans, u.id) for u in given
             ]
-        assert files.rewritten(name, written, format=format) == written
+        assert files.rewritten(name, written, format=format, offsets="code-points") == written
 
 
 @pytest.mark.parametrize("format", FORMATS)

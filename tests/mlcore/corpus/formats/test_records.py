@@ -84,6 +84,7 @@ def test_only_the_mended_label_differs(files, record):
         LINE.replace('"text"', '"score": NaN, "label": "sales", "text"'),
         LINE.replace("11,", "12,"),
         LINE.encode("utf-16"),
+        [{"text": TEXT, "entities": [{"begin": 8, "end": 11, "type": "PER"}, [15, 18, "ORG"]]}],
         [{"text": TEXT, "spans": OURS["spans"] * 2}],
         [{"text": TEXT, "label": [s | {"label": [s["label"]]} for s in OURS["spans"]]}],
         [{"text": TEXT, "tokens": TEXT.split(), "labels": HUGGING_FACE["ner_tags"]}],
@@ -123,6 +124,25 @@ def test_trimmed_spans_are_counted(files):
 def test_offsets_in_utf16_units_are_converted_when_the_span_names_its_text(files):
     span = {"start": 10, "end": 13, "label": "PER", "text": "Zoë"}
     assert files.entities("a.jsonl", [{"text": TEXT, "spans": [span]}]) == [[("Zoë", "PER")]]
+
+
+@pytest.mark.parametrize(
+    ("text", "span", "unit", "name"),
+    [
+        (TEXT, [10, 13], "utf-16", "Zoë"),
+        (TEXT, [17, 20], "utf-16", "Elm"),
+        ("Zoe\u0308 at Elm", [7, 10], "composed", "Elm"),
+    ],
+)
+def test_offsets_that_seem_to_count_otherwise_need_the_option(files, text, span, unit, name):
+    records = [{"text": text, "spans": [[*span, "PER"]]}]
+    assert f"--offsets {unit}" in files.refusal("a.jsonl", records)
+    assert files.entities("a.jsonl", records, offsets=unit) == [[(name, "PER")]]
+
+
+def test_spacys_training_examples_are_read(files):
+    content = json.dumps([[TEXT, {"entities": DOCCANO["label"]}]])
+    assert files.entities("a.json", content) == ENTITIES
 
 
 def test_not_labelled_differs_from_no_entities_and_stays_so(files):

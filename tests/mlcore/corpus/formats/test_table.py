@@ -30,6 +30,7 @@ def each_line(change):
         CLEAN.replace("1,rang", "\n1,rang"),
         CLEAN.replace("1,rang", ",,,\n1,rang"),
         CLEAN.replace("VBD,O", "VBD,"),
+        CLEAN.replace("1,rang", ",,remark,\n1,rang"),
         CLEAN.split("\n", 1)[1],
         f"Labelled calls,,,\n,,,\n{CLEAN}",
         f"Exported: today\nRows: 4\n\n{CLEAN}",
@@ -115,6 +116,7 @@ def test_formulas_stay_text_in_a_spreadsheet_and_come_back_unchanged(files):
         (CLEAN.replace("VBD,O", 'VBD,"O'), "line 3"),
         ("name,age\nZoë,31\n", "--text-column"),
         ("text,label\nring Zoë at noon,positive\n", "one token per row"),
+        ("sentence,pos,tag\n1,NNP,B-PER\n", "no column holds tokens"),
         ("token,tag\n", "no utterances"),
     ],
 )
