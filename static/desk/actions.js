@@ -139,7 +139,10 @@ export class Actions {
       this.#takeBack(key, `verdicts/${key}/`, card);
     });
     const outcome = sameSpans(spans, startingSpans(card)) ? "Confirmed: " : "Corrected: ";
-    this.#leave(outcome, labelled(item.utterance.text, spans, setup.types));
+    const echo = labelled(item.utterance.text, spans, setup.types);
+    // A screen reader should get on with the next item.
+    echo.ariaHidden = true;
+    this.#leave(outcome, echo);
   }
 
   #takeBack(key, path, card) {

@@ -21,7 +21,7 @@ export function withdrawOffer(verdict) {
 function showOffer() {
   const mentions = offer?.mentions ?? [];
   const phrases = [...new Map(mentions.map((m) => [m.phrase.toLowerCase(), `“${m.phrase}”`])).values()];
-  const text = `${phrases.join(", ")} still has the old label in ${counted(mentions.length, "other place")}.`;
+  const text = `Your correction also fits ${counted(mentions.length, "other mention")} of ${phrases.join(", ")}.`;
   tell(byId("offer-text"), mentions.length ? text : "", byId("offer"));
 }
 

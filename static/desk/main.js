@@ -53,12 +53,19 @@ function update() {
       showCard(card);
       readingTimer = setTimeout(() => sheet.setAttribute("data-ready", ""), READING_MS);
       focusEditor();
-      editor.node.scrollIntoView({ block: "nearest" });
+      bringIntoView();
     }
   }
+  byId("desk").dataset.held = line.cards.length;
   byId("undo").disabled = !actions.undos.length;
   showStatus(line);
   if (!card) refreshCounts(line);
+}
+
+/** In a short window, the page's header gives way to the item. */
+function bringIntoView() {
+  const { top, bottom } = sheet.getBoundingClientRect();
+  if (top < 0 || bottom > innerHeight) byId("desk").scrollIntoView();
 }
 
 function focusEditor() {

@@ -50,7 +50,8 @@ export function showCard(card) {
   byId("accept").firstChild.textContent = other?.name ?? "";
   byId("skip").firstChild.textContent = card.isEarlier ? "Leave as it was" : "Skip";
   startFrom(card.spans ?? startingSpans(card));
-  editor.speech.append(` ${explain(card).join(" ")}`);
+  const offered = [...byId("comparison").children].map((side) => side.ariaLabel);
+  editor.speech.append(" ", [...explain(card), ...offered].join(" "));
 }
 
 export function startFrom(spans) {
@@ -93,6 +94,14 @@ function comparison(card) {
       editor.node.focus();
     };
     const caption = element("span", { className: "caption" }, name);
-    return element("button", { className: "side", title: "Edit from these labels", onclick }, caption, ...phrases);
+    const ariaLabel = `${name}: ${phrases.map(spoken).join("; ")}.`;
+    return element("button", { className: "side", title: "Edit from these labels", ariaLabel, onclick }, caption, ...phrases);
   });
+}
+
+/** A type's name follows its phrase without a space, which a screen reader would run together. */
+function spoken(node) {
+  const copy = node.cloneNode(true);
+  for (const name of copy.querySelectorAll("small")) name.prepend(", ");
+  return copy.textContent;
 }

@@ -50,9 +50,9 @@ function showWork() {
       return element("a", { href, ariaCurrent: isOpen(queue) && "page" }, `${queue.name} `, count);
     });
   if (!byId("queues").matches(":focus-within")) byId("queues").replaceChildren(...links);
-  const round = work.queues.find(isOpen)?.kind === "ranked" && work.round;
+  const { round } = work;
   byId("round").replaceChildren();
-  if (round?.size) {
+  if (work.queues.find(isOpen)?.kind === "ranked") {
     const bar = element("progress", { max: round.size, value: round.done, ariaLabel: "This round" });
     byId("round").append(`Round ${round.number}`, bar, `${round.done} of ${round.size}`);
   }

@@ -10,7 +10,7 @@ from rest_framework.response import Response
 from annotator.api.base import ProjectAPIView
 from annotator.api.review.items import Serializer, id_field, show_item
 from annotator.models import Job, Queue
-from annotator.services import access, leases
+from annotator.services import access, leases, rounds
 
 # Items in hand miss every reorder and are kept from others, so nobody may hold many.
 MAX_HELD = 20
@@ -88,7 +88,7 @@ class RoundSerializer(Serializer):
 
 class WorkSerializer(Serializer):
     queues = QueueSerializer(many=True)
-    round = RoundSerializer(allow_null=True)
+    round = RoundSerializer()
     is_scanning = serializers.BooleanField()
 
 
@@ -110,5 +110,9 @@ class WorkView(ReviewAPIView):
             for queue in leases.open_queues(self.project, role)
         ]
         scanning = self.project.jobs.filter(scan__isnull=False, state__in=Job.UNFINISHED)
-        work = {"queues": queues, "round": None, "is_scanning": scanning.exists()}
+        work = {
+            "queues": queues,
+            "round": rounds.current(self.project),
+            "is_scanning": scanning.exists(),
+        }
         return Response(WorkSerializer(work).data)

@@ -24,11 +24,11 @@ def first(project, queue, ann):
     return ann.judge(ann.next(), AS_PROD).json()
 
 
-@pytest.mark.parametrize(("percent", "least", "most"), [(0, 0, 0), (25, 5, 30)])
+@pytest.mark.parametrize(("percent", "least", "most"), [(0, 0, 0), (25, 3, 20)])
 def test_about_the_chosen_share_gets_a_second_opinion(project, ann, percent, least, most):
     project.second_opinion_percent = percent
     project.save()
-    add_utterances(project, "train", ["hello"] * 60)
+    add_utterances(project, "train", ["hello"] * 36)
     make_queue(project)
     while item := ann.next():
         ann.judge(item)

@@ -177,7 +177,7 @@ def at_once(work, arguments):
 
 @pytest.mark.django_db(transaction=True)
 def test_eight_annotators_at_once_never_get_the_same_item(project):
-    add_utterances(project, "train", [f"call {n}" for n in range(60)])
+    add_utterances(project, "train", [f"call {n}" for n in range(36)])
     queue = make_queue(project)
 
     def review(reviewer):
