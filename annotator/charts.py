@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-_WIDTH, _HEIGHT = 640, 240
-_LEFT, _RIGHT, _TOP, _BOTTOM = 52, 616, 12, 196
+_WIDTH, _HEIGHT = 540, 240
+_LEFT, _RIGHT, _TOP, _BOTTOM = 52, 516, 12, 196
 _TICKS = 5
 
 Format = Callable[[float], str]

@@ -6,7 +6,19 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from django.db import connection
-from django.db.models import BooleanField, Count, F, Func, Max, Min, Q, QuerySet, Value
+from django.db.models import (
+    BooleanField,
+    Count,
+    Exists,
+    F,
+    Func,
+    Max,
+    Min,
+    OuterRef,
+    Q,
+    QuerySet,
+    Value,
+)
 from django.shortcuts import get_object_or_404
 
 from annotator.models import Mention, Project, Split, SplitName, Status, Utterance
@@ -57,11 +69,16 @@ def utterances(
         marked = mentions.filter(phrase=phrase_key(entity)).values("utterance")
         rows = rows.filter(_contains(entity)).filter(text__iregex=_as_words(entity))
         rows, entity = rows.exclude(pk__in=marked), ""
+    typed = {"label": type} if type else {}
     if entity:
-        mentions = mentions.filter(phrase=phrase_key(entity))
-    if type:
-        mentions = mentions.filter(label=type)
-    return rows.filter(pk__in=mentions.values("utterance")) if entity or type else rows
+        named = mentions.filter(phrase=phrase_key(entity), **typed)
+        return rows.filter(pk__in=named.values("utterance"))
+    # A type is common, so this fills a page long before a list of its mentions would be made.
+    return (
+        rows.filter(Exists(Mention.objects.filter(utterance=OuterRef("pk"), **typed)))
+        if type
+        else rows
+    )
 
 
 def find(project: Project, pk: int) -> Utterance:
@@ -73,10 +90,11 @@ def with_neighbours(utterance: Utterance) -> list[Utterance]:
     """The utterance among the nearest turns of its call."""
     if utterance.document_id is None:
         return [utterance]
-    call = utterance.split.utterances.filter(document=utterance.document_id).order_by("position")
+    # By the call alone: a condition on the split would make SQLite walk the whole split.
+    call = Utterance.objects.filter(document=utterance.document_id).order_by("position")
     before = call.filter(position__lt=utterance.position).reverse()[:_TURNS_EACH_SIDE]
-    after = call.filter(position__gt=utterance.position)[:_TURNS_EACH_SIDE]
-    return [*list(before)[::-1], utterance, *after]
+    after = call.filter(position__gt=utterance.position, position__lt=utterance.split.size)
+    return [*list(before)[::-1], utterance, *after[:_TURNS_EACH_SIDE]]
 
 
 def inconsistent_phrases(split: Split) -> Sequence[Phrase]:

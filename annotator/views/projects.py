@@ -38,7 +38,7 @@ class SettingsForm(forms.ModelForm[Project]):
             "slug": "For addresses and commands: letters, digits and hyphens. It cannot change.",
             "guidelines": "Plain text. Annotators have it one key away at the review desk.",
         }
-        widgets = {"guidelines": forms.Textarea({"rows": 8})}
+        widgets = {"guidelines": forms.Textarea({"rows": 17})}
 
     def __init__(self, data: Any, project: Project) -> None:
         initial = forms.model_to_dict(project) | {"entity_types": "\n".join(project.entity_types)}

@@ -17,14 +17,14 @@ class LeadAPIView(ProjectAPIView):
             self.roles = access.LEADS
         super().initial(request, *args, **kwargs)
 
+    def valid_query(self, kind: type[BaseSerializer[Any]]) -> Any:
+        serializer = kind(data=self.request.query_params)
+        serializer.is_valid(raise_exception=True)
+        return serializer.validated_data
+
     def show(self, instance: Any, status: int = 200) -> Response:
         return Response(self.get_serializer(instance).data, status)
 
     def show_page(self, rows: Any) -> Response:
         page = self.get_serializer(self.paginate_queryset(rows), many=True)
         return self.get_paginated_response(page.data)
-
-
-def validated(serializer: BaseSerializer[Any]) -> dict[str, Any]:
-    serializer.is_valid(raise_exception=True)
-    return dict(serializer.validated_data)

@@ -5,7 +5,7 @@ from rest_framework import serializers, status
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotator.api.lead.base import LeadAPIView, validated
+from annotator.api.lead.base import LeadAPIView
 from annotator.api.lead.utterances import SplitAPIView
 from annotator.api.review.items import Serializer
 from annotator.services.progress import audits, corrections, hits, reviewers, sources, split_check
@@ -33,6 +33,7 @@ class FindingSerializer(Serializer):
     partly_mended = serializers.IntegerField()
     unread = serializers.IntegerField()
     remaining = EstimateSerializer()
+    is_overtaken = serializers.BooleanField(help_text="More is mended than was estimated.")
 
 
 class AuditSerializer(Serializer):
@@ -104,7 +105,7 @@ class AuditView(LeadAPIView):
         return self.show(audit)
 
     def post(self, request: Request, slug: str) -> Response:
-        asked = validated(self.get_serializer(data=request.data))
+        asked = self.valid_body()
         audits.start(self.project, asked["audit"]["size"])
         return self.show(audits.newest(self.project), status.HTTP_201_CREATED)
 

@@ -8,7 +8,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotator.api.base import SignedInAPIView
-from annotator.api.lead.base import LeadAPIView, validated
+from annotator.api.lead.base import LeadAPIView
 from annotator.api.review.items import Serializer
 from annotator.models import Project, Role
 from annotator.services import access, members, project_settings
@@ -24,6 +24,9 @@ class ProjectSerializer(serializers.ModelSerializer[Project]):
 
 class SettingsSerializer(ProjectSerializer):
     slug = serializers.SlugField(read_only=True)
+
+    class Meta(ProjectSerializer.Meta):
+        extra_kwargs = {"name": {"required": False}}
 
 
 class MemberSerializer(Serializer):
@@ -47,7 +50,7 @@ class ProjectsView(ListModelMixin, SignedInAPIView):
 
     def post(self, request: Request) -> Response:
         project_settings.require_creator(self.user)
-        asked = validated(self.get_serializer(data=request.data))
+        asked = self.valid_body()
         project = project_settings.create(self.user, **asked)
         return Response(self.get_serializer(project).data, status.HTTP_201_CREATED)
 
@@ -62,8 +65,7 @@ class SettingsView(LeadAPIView):
         return self.show(self.project)
 
     def patch(self, request: Request, slug: str) -> Response:
-        asked = validated(self.get_serializer(data=request.data, partial=True))
-        project_settings.update(self.project, **asked)
+        project_settings.update(self.project, **self.valid_body())
         return self.show(self.project)
 
 
@@ -77,7 +79,7 @@ class MembersView(LeadAPIView):
         return self.show_page(members.of(self.project))
 
     def post(self, request: Request, slug: str) -> Response:
-        asked = validated(self.get_serializer(data=request.data))
+        asked = self.valid_body()
         password = members.set_role(self.project, asked["name"], Role(asked["role"]))
         if password is None:
             return self.show(asked)

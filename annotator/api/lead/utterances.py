@@ -7,7 +7,7 @@ from rest_framework import serializers, status
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotator.api.lead.base import LeadAPIView, validated
+from annotator.api.lead.base import LeadAPIView
 from annotator.api.review.items import Serializer, SpanSerializer, id_field
 from annotator.api.review.verdicts import MAX_SPANS
 from annotator.models import Split, SplitName, Status, Utterance
@@ -87,7 +87,7 @@ class FlagSerializer(Serializer):
 
 class SplitAPIView(LeadAPIView):
     def asked_split(self) -> Split:
-        asked = validated(SplitQuerySerializer(data=self.request.query_params))
+        asked = self.valid_query(SplitQuerySerializer)
         return search.split_of(self.project, asked["split"])
 
 
@@ -97,7 +97,7 @@ class UtterancesView(LeadAPIView):
     serializer_class = UtteranceSerializer
 
     def get(self, request: Request, slug: str) -> Response:
-        filters = validated(SearchQuerySerializer(data=request.query_params))
+        filters = self.valid_query(SearchQuerySerializer)
         split = search.split_of(self.project, filters.pop("split"))
         return self.show_page(search.utterances(split, **filters))
 
@@ -127,7 +127,7 @@ class EditView(LeadAPIView):
 
     def post(self, request: Request, slug: str, pk: int) -> Response:
         utterance = search.find(self.project, pk)
-        asked = validated(self.get_serializer(data=request.data))
+        asked = self.valid_body()
         try:
             self.change(self.project, utterance, author=self.user, **asked)
         except ConflictError as conflict:
@@ -157,7 +157,7 @@ class FlagsView(LeadAPIView):
     serializer_class = FlagSerializer
 
     def get(self, request: Request, slug: str) -> Response:
-        asked = validated(FlagQuerySerializer(data=request.query_params))
+        asked = self.valid_query(FlagQuerySerializer)
         return self.show_page(flags.of(self.project, **asked))
 
 

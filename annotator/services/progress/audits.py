@@ -32,6 +32,11 @@ class Finding:
     remaining: Estimate
 
     @property
+    def is_overtaken(self) -> bool:
+        """Review has mended more than the estimate, so "none left" would be wishful."""
+        return self.unread > 0 and self.mended + self.partly_mended > self.at_draw.value
+
+    @property
     def rate(self) -> float:
         """The hit rate to expect from reading the rest in random order."""
         return self.remaining.value / self.unread if self.unread else 0.0

@@ -103,6 +103,16 @@ def test_a_later_bulk_fix_lowers_the_estimate_but_not_its_upper_end(lead_of):
     assert (remaining["value"], remaining["high"]) == (11, 15)
 
 
+def test_an_estimate_that_review_has_overtaken_asks_for_a_new_audit(lead_of):
+    lead = lead_of(train=["ring Zoom"] * 10)
+    queue = start(lead, 2)["queue"]
+    for _ in range(2):
+        lead.judge(lead.next(queue=queue))
+    assert "needs a new audit" not in lead.page("progress/")
+    mend(lead, unread_errors(lead)[:1])
+    assert "needs a new audit" in lead.page("progress/")
+
+
 def test_only_an_import_into_the_training_split_outdates_it(lead_of):
     lead = lead_of(train=[WRONG] * 4)
     work_through(lead, start(lead, 2)["queue"])
