@@ -34,8 +34,14 @@ def passage_offsets(words: Words) -> Ints:
 class Encoder:
     def __init__(self, name: str, words: Words) -> None:
         self._device = best_device()
+        config = transformers.AutoConfig.from_pretrained(
+            model_folder(name), trust_remote_code=False
+        )
+        # The top layers serve the pretraining task. Leaving them out saves time and loses nothing.
+        config.num_hidden_layers -= config.num_hidden_layers // 6
         self._model = transformers.AutoModel.from_pretrained(
             model_folder(name),
+            config=config,
             dtype=best_dtype(self._device),
             use_safetensors=True,
             trust_remote_code=False,

@@ -32,7 +32,7 @@ class Heads:
         self._device = best_device()
         self._dtype = best_dtype(self._device)
         some = torch.from_numpy(sample[:: math.ceil(len(sample) / _ROWS_AT_ONCE)]).float()
-        self._mean, self._spread = some.mean(dim=0), some.std(dim=0) + 1e-5
+        self._mean, self._spread = some.mean(dim=0), some.std(dim=0, correction=0) + 1e-5
         self._heads: list[torch.nn.Module] = []
 
     def standardise(self, features: Features) -> None:
@@ -51,7 +51,7 @@ class Heads:
             progress(fold / folds, f"Training the head of fold {fold + 1}")
             others = np.flatnonzero(fold_of != fold)
             batches = _batches(others, share[others], random)
-            self._heads.append(self._fit(features, self._words.current[rows], 1 / share, batches))
+            self._heads.append(self._fit(features, self._words.current[rows], share, batches))
 
     @torch.no_grad()
     def log_probs(self, rows: Ints, features: Features) -> Floats:
@@ -66,7 +66,7 @@ class Heads:
         return out
 
     def _fit(
-        self, features: Features, tags: Ints, weights: Floats, batches: list[NDArray[np.int64]]
+        self, features: Features, tags: Ints, share: Floats, batches: list[NDArray[np.int64]]
     ) -> torch.nn.Module:
         head = torch.nn.Sequential(
             torch.nn.Linear(features.shape[1], _HIDDEN),
@@ -82,7 +82,7 @@ class Heads:
             logits = self._logits(head, features[batch])
             losses = torch.nn.functional.cross_entropy(logits, targets, reduction="none")
             optimizer.zero_grad()
-            (losses * torch.from_numpy(weights[batch]).to(self._device)).mean().backward()
+            (losses / torch.from_numpy(share[batch]).to(self._device)).mean().backward()
             optimizer.step()
         return head.eval()
 

@@ -104,7 +104,8 @@ class Learner:
             residuals = odds * (say / total)
             residuals[true_tags, columns] -= say
             misfit = float(say @ (np.log(total) - logits[true_tags, columns]))
-            return misfit + flat @ flat / 2, _flatten(rows.gradient(residuals, membership)) + flat
+            slope = _flatten(rows.gradient(residuals, membership))
+            return misfit + float(flat @ flat) / 2, slope + flat
 
         options = {"maxiter": _MAX_ITERATIONS, "maxcor": 5, "ftol": 1e-4}
         best = optimize.minimize(

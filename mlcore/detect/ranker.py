@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+from threadpoolctl import ThreadpoolController
 
 from mlcore.corpus.spans import Span, Spans
 from mlcore.corpus.tags import tags_to_spans
@@ -14,16 +15,13 @@ from mlcore.detect.reasons import Reasons
 from mlcore.detect.scores import Floats, Scores, type_numbers, word_gaps
 from mlcore.detect.settings import PAPER_THRESHOLD
 from mlcore.detect.signals import Rows
-from mlcore.detect.suggestions import Kind, best_tags, name_change
+from mlcore.detect.suggestions import Kind, name_change, suggest
 from mlcore.detect.trust import CheckedLearner
 from mlcore.detect.verdicts import VerdictReader
 from mlcore.detect.words import Ints, type_of
 
 _UTTERANCES_AT_ONCE = 5000
-# A suggestion must change the suspect word, and should give it one of the chosen types.
-_UNCHANGED, _OTHER_TYPE = 1e4, 1e3
-# Errors come together: given that one word is wrong, the others are less sure.
-_DOUBT = 0.5
+_THREADS = ThreadpoolController()
 
 
 @dataclass(frozen=True)
@@ -72,11 +70,13 @@ class Ranker:
         queued = self._queued.copy()
         queued[[*verdicts, *skip]] = False
         left = np.flatnonzero(queued).astype(np.int32)
-        if self._learner:
-            self._learner.fit(reviewed)
-        order = self._all_evidence() if self._learner else self._gaps
-        top = left[np.argsort(-order[left], kind="stable")[:limit]]
-        findings = self._explain(top, Reasons(self._scores, reviewed)) if len(top) else []
+        # The products are small. On a busy machine, threads only wait for each other.
+        with _THREADS.limit(limits=1, user_api="blas"):
+            if self._learner:
+                self._learner.fit(reviewed)
+            order = self._all_evidence() if self._learner else self._gaps
+            top = left[np.argsort(-order[left], kind="stable")[:limit]]
+            findings = self._explain(top, Reasons(self._scores, reviewed)) if len(top) else []
         return Ranking(findings, len(left))
 
     def covers(self, index: int) -> bool:
@@ -86,7 +86,7 @@ class Ranker:
     def given_spans(self, index: int) -> Spans:
         """The labels that the utterance's scores are about."""
         rows = np.arange(*self._scores.offsets[index : index + 2], dtype=np.int32)
-        return self._spans(rows, self._scores.given[rows].tolist())
+        return self._spans(rows, self._scores.given[rows])
 
     def _logits(self, chosen: Ints | slice) -> tuple[Rows, Floats]:
         if self._learner:
@@ -115,30 +115,20 @@ class Ranker:
             logits, order = scores.log_probs[chosen].T, self._gaps[top]
             gap, predicted = word_gaps(logits.T, scores.given[chosen])
             doubt = np.where(self._wanted[predicted], gap, -np.inf)
-        findings, first = [], 0
-        for index, score, chance in zip(top.tolist(), order, -np.expm1(-evidence), strict=True):
-            own = slice(first, first + scores.offsets[index + 1] - scores.offsets[index])
-            first, word = own.stop, int(doubt[own].argmax())
-            row = int(chosen[own][word])
-            tags = self._suggest(chosen[own], logits.T[own], word)
-            given = self.given_spans(index)
-            suggestion = self._spans(chosen[own], tags)
-            suspect, kind = name_change(given, suggestion, scores.start[row], scores.end[row])
-            reason = reasons(suspect, chosen[own], np.array(tags, dtype=np.int32))
-            findings.append(
-                Finding(index, float(score), float(chance), suspect, kind, suggestion, reason)
-            )
+        cuts = np.flatnonzero(np.diff(rows.utterance)) + 1
+        each = zip(*(np.split(array, cuts) for array in (chosen, logits.T, doubt)), strict=True)
+        findings = []
+        for (own, own_logits, own_doubt), score, total in zip(each, order, evidence, strict=True):
+            index, word = int(scores.utterance[own[0]]), int(own_doubt.argmax())
+            tags = suggest(own_logits, scores.given[own], scores.word[own], word, self._wanted)
+            suggestion = self._spans(own, tags)
+            bounds = scores.start[own[word]], scores.end[own[word]]
+            suspect, kind = name_change(self.given_spans(index), suggestion, *bounds)
+            chance, reason = -math.expm1(-total), reasons(suspect, own, tags)
+            findings.append(Finding(index, float(score), chance, suspect, kind, suggestion, reason))
         return findings
 
-    def _suggest(self, rows: Ints, logits: Floats, suspect: int) -> list[int]:
-        logits = logits.astype(np.float32)
-        given = self._scores.given[rows]
-        logits[np.arange(len(rows)), given] -= _DOUBT
-        logits[suspect] -= _OTHER_TYPE * (1 - self._wanted)
-        logits[suspect, given[suspect]] -= _UNCHANGED
-        return best_tags(logits, (np.diff(self._scores.word[rows], prepend=-2) == 1).tolist())
-
-    def _spans(self, rows: Ints, tags: list[int]) -> Spans:
+    def _spans(self, rows: Ints, tags: Ints) -> Spans:
         scores = self._scores
         bounds = list(zip(scores.start[rows].tolist(), scores.end[rows].tolist(), strict=True))
         return tags_to_spans(bounds, [scores.tags[tag] for tag in tags])

@@ -1,4 +1,4 @@
-"""From scores per word to well-formed spans, and the name of what changed."""
+"""From scores per word to a well-formed suggestion, and the name of what it changes."""
 
 from typing import Literal
 
@@ -7,33 +7,27 @@ import numpy as np
 from mlcore.corpus.spans import Span, Spans
 from mlcore.detect.scores import Floats
 from mlcore.detect.words import Ints, type_of
+from mlcore.ner.decoding import best_tags
 
 Kind = Literal["missed", "spurious", "wrong type", "wrong boundary"]
 
-_ILL_FORMED = -1e6
-# Two spans of one type side by side are more often one span.
-_TOUCHING = -2.0
+# A suggestion must change the suspect word, and should give it one of the wanted tags.
+_UNCHANGED, _UNWANTED = 1e4, 1e3
+# Errors come together: given that one word is wrong, the others are less sure.
+_DOUBT = 0.5
 
 
-def best_tags(logits: Floats, follows: list[bool]) -> list[int]:
-    """Viterbi over well-formed IOB2. `logits` has a row per word.
-
-    `follows` says whether a word comes right after the one in the row before. Only then can it
-    continue a span, since the words left out are all `O`.
-    """
-    tags: Ints = np.arange(logits.shape[1], dtype=np.int32)
-    free = (tags % 2 == 1) | (tags == 0)
-    apart = np.where(free, 0, _ILL_FORMED) * np.ones((len(tags), 1))
-    joined = np.where(type_of(tags)[:, None] == type_of(tags), _TOUCHING * (tags % 2), apart)
-    totals, trail = np.zeros(len(tags)), []
-    for row, adjacent in zip(logits, follows, strict=True):
-        paths = totals[:, None] + (joined if adjacent else apart)
-        trail.append(paths.argmax(axis=0))
-        totals = paths.max(axis=0) + row
-    best = [int(totals.argmax())]
-    for previous in trail[:0:-1]:
-        best.append(int(previous[best[-1]]))
-    return best[::-1]
+def suggest(logits: Floats, given: Ints, places: Ints, suspect: int, wanted: Floats) -> Ints:
+    """The best tags that differ at `suspect`. A row per candidate, at `places` among the words."""
+    logits, rows = logits.copy(), np.arange(len(given))
+    # A span that grows to the left keeps its words, so their turning from `B-` to `I-` is free.
+    grows = (given % 2 == 1) & (np.diff(type_of(given), prepend=0) != 0) & (rows != suspect)
+    logits[grows, given[grows] + 1] = logits[grows, given[grows]]
+    logits[rows, given] -= _DOUBT
+    logits[suspect] -= _UNWANTED * (1 - wanted)
+    logits[suspect, given[suspect]] -= _UNCHANGED
+    follows = np.diff(places, prepend=-2) == 1
+    return np.array(best_tags(logits, follows.tolist()), dtype=np.int32)
 
 
 def name_change(given: Spans, suggested: Spans, start: int, end: int) -> tuple[Span, Kind]:

@@ -27,7 +27,7 @@ def ranges(starts: Ints, ends: Ints) -> Ints:
     """The numbers from each start up to its end, one range after the other."""
     lengths = ends - starts
     shifts = np.repeat(starts - (np.cumsum(lengths) - lengths), lengths)
-    return (shifts + np.arange(len(shifts))).astype(np.int32)
+    return np.asarray(shifts + np.arange(len(shifts)), dtype=np.int32)
 
 
 @dataclass(frozen=True)

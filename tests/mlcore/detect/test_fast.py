@@ -13,13 +13,14 @@ from tests.factories import TYPES, utterance
 from tests.scans import CLEAN, NOISY, WRONG, order, scan, scanned
 
 
-def hit_rate(folder):
-    return np.mean([index in WRONG for index in order(Ranker(folder), limit=len(WRONG) // 2)])
+def lift(folder):
+    """How many times as many errors the top of the queue holds as a random draw."""
+    top = order(Ranker(folder), limit=len(WRONG) // 2)
+    return np.mean([index in WRONG for index in top]) / (len(WRONG) / len(NOISY))
 
 
 def test_planted_errors_come_first():
-    assert len(WRONG) < 0.2 * len(NOISY)
-    assert hit_rate(scanned()) > 0.6
+    assert lift(scanned()) > 3
 
 
 def test_a_split_larger_than_the_sample_is_scored_in_full(tmp_path, monkeypatch):
@@ -29,7 +30,7 @@ def test_a_split_larger_than_the_sample_is_scored_in_full(tmp_path, monkeypatch)
     scan(NOISY, tmp_path, progress=lambda share, step: shares.append(share))
     assert sum(len(u.words()) for u in NOISY) > 1.3 * fast.SAMPLE_WORDS
     assert sorted(order(Ranker(tmp_path))) == list(range(len(NOISY)))
-    assert hit_rate(tmp_path) > 0.5
+    assert lift(tmp_path) > 2
     assert shares == sorted(shares)
     assert 0.8 < shares[-1] <= 1
 

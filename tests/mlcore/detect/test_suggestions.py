@@ -1,34 +1,36 @@
-from itertools import product
-
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mlcore.corpus.tags import tag_set
-from mlcore.detect.suggestions import best_tags, name_change
+from mlcore.corpus.tags import spans_to_tags, tag_set, tags_to_spans
+from mlcore.detect.suggestions import name_change, suggest
 from tests.factories import utterance
 
 TAGS = tag_set(["A", "B"])
 
 
-@given(st.integers(0, 10**6), st.lists(st.booleans(), max_size=3))
-def test_the_best_well_formed_tags_are_found(seed, adjacent):
-    follows = [False, *adjacent]
-    logits = np.random.default_rng(seed).normal(0, 3, (len(follows), len(TAGS)))
+@given(st.integers(0, 10**6), st.integers(1, 6))
+def test_a_suggestion_is_well_formed_and_changes_the_suspect(seed, count):
+    rng = np.random.default_rng(seed)
+    bounds = [(n, n + 1) for n in range(count)]
 
-    def worth(tags):
-        total = 0
-        for place, tag in enumerate(tags):
-            name = TAGS[tag]
-            touches = follows[place] and TAGS[tags[place - 1]][2:] == name[2:]
-            if name[0] == "I" and not touches:
-                return -np.inf
-            total += logits[place, tag] - 2 * (name[0] == "B" and touches)
-        return total
+    def well_formed(tags):
+        spans = tags_to_spans(bounds, [TAGS[tag] for tag in tags])
+        return [TAGS.index(tag) for tag in spans_to_tags(bounds, spans)]
 
-    every = product(range(len(TAGS)), repeat=len(follows))
-    assert best_tags(logits, follows) == list(max(every, key=worth))
+    given = np.array(well_formed(rng.integers(len(TAGS), size=count)))
+    logits, suspect = rng.normal(0, 3, (count, len(TAGS))), rng.integers(count)
+    tags = suggest(logits, given, np.arange(count), suspect, np.ones(len(TAGS)))
+    assert tags.tolist() == well_formed(tags)
+    assert tags[suspect] != given[suspect]
+
+
+@pytest.mark.parametrize(("places", "expected"), [([4, 5], "B-A I-A"), ([2, 5], "B-A B-A")])
+def test_a_missed_word_joins_the_span_right_after_it(places, expected):
+    logits = np.array([[0, 1, -9, -9, -9], [-9, 0, -9, -9, -9]], dtype=np.float32)
+    tags = suggest(logits, np.array([0, 1]), np.array(places), 0, np.ones(len(TAGS)))
+    assert [TAGS[tag] for tag in tags] == expected.split()
 
 
 @pytest.mark.parametrize(
