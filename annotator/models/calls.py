@@ -70,9 +70,11 @@ class Insight(models.Model):
     text = models.CharField(max_length=KEY_LENGTH)
     # What it is counted under: for an intent its group, and otherwise its text.
     topic = models.CharField(max_length=KEY_LENGTH)
+    # Whether it is among the call's best, which alone are counted.
+    is_main = models.BooleanField(default=True)
 
     class Meta:
-        indexes = [models.Index(fields=["analysis", "kind", "topic", "call"])]
+        indexes = [models.Index(fields=["analysis", "kind", "is_main", "topic", "call"])]
 
     def __str__(self) -> str:
         return f"{self.kind} of call {self.call_id}"

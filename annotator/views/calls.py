@@ -92,8 +92,8 @@ def call_page(request: ProjectRequest, pk: int) -> HttpResponse:
     context: dict[str, Any] = {"call": call, "types": [*request.project.entity_types, "concept"]}
     if result := findings.results_of(request.project, [call]).get(pk):
         marks = {(r.kind, r.text): r.useful for r in call.ratings.filter(reviewer=request.user)}
-        for kind, field in (("concept", "phrase"), ("intent", "text")):
-            for item in result[f"{kind}s"]:
+        for kind, part, field, _ in analyses.PARTS:
+            for item in result[part]:
                 item["key"] = item[field][:KEY_LENGTH]
                 item["useful"] = marks.get((kind, item["key"]))
         context |= {"result": result, "turns": _turns(call.content["turns"], result)}

@@ -47,10 +47,11 @@ def rank_concepts(
     concepts = []
     for group in _merge([phrases[n] for n in shortlist], meanings):
         head, *rest = (phrases[shortlist[n]] for n in group)
-        own = signals[shortlist[group[0]]] | {"group": len(rest) / (len(rest) + 3)}
+        # A group is as strong as its best member, whichever heads it.
+        own = signals[shortlist[min(group)]] | {"group": len(rest) / (len(rest) + 3)}
         score, shares = explained({name: weights[name] * own[name] for name in own})
         concepts.append(Concept(head.text, score, shares, [p.text for p in rest], head.mentions))
-    return sorted(concepts, key=lambda concept: -concept.score)[:CONCEPTS_PER_CALL]
+    return sorted(concepts, key=lambda concept: -concept.score)
 
 
 def _word_signals(
@@ -85,16 +86,19 @@ def _signals(
 
 
 def _merge(ranked: list[Phrase], meanings: Meanings) -> list[list[int]]:
-    """Groups of indexes. A phrase that adds no word, or no meaning, joins the nearest head."""
+    """Groups of indexes, each with its head first."""
     vectors = unit(np.array([meanings.of(phrase.lemmas).sum(axis=0) for phrase in ranked]))
     similarity = vectors @ vectors.T
     groups: dict[int, list[int]] = {}
     said: set[str] = set()
     for n, phrase in enumerate(ranked):
         nearest = max(groups, key=similarity[n].__getitem__, default=n)
-        if groups and (said.issuperset(phrase.lemmas) or similarity[n, nearest] > SAME_MEANING):
+        adds_no_word = phrase.text in said or said.issuperset(phrase.lemmas)
+        if groups and (adds_no_word or similarity[n, nearest] > SAME_MEANING):
             groups[nearest].append(n)
-        else:
-            groups[n] = [n]
-            said.update(phrase.lemmas)
+        elif len(groups) < CONCEPTS_PER_CALL:
+            # "late fee" takes over from "fee".
+            parts = [head for head in groups if set(ranked[head].lemmas) < set(phrase.lemmas)]
+            groups[n] = [n, *(member for head in parts for member in groups.pop(head))]
+            said.update(phrase.lemmas, [phrase.text])
     return list(groups.values())

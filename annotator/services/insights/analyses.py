@@ -18,6 +18,12 @@ from mlcore.insights.formats.descriptions import checked_categories
 from mlcore.insights.settings import WEIGHTS_HELP, parse_weights
 
 ANALYSE, ADAPT = "insights.analyse", "insights.adapt"
+# Each kind, its list in a result, the field with its text, and how many the overview counts.
+PARTS = [
+    ("concept", "concepts", "phrase", 5),
+    ("intent", "intents", "text", 1),
+    ("category", "categories", "name", 1),
+]
 _BATCH = 200
 
 
@@ -89,9 +95,7 @@ def write(analysis: Analysis, results: Sequence[tuple[int, dict[str, Any]]]) -> 
                 CallResult(analysis=analysis, call_id=key, data=batch[key]) for key in keys
             )
             Insight.objects.bulk_create(
-                Insight(analysis=analysis, call_id=key, kind=kind, text=text, topic=topic)
-                for key in keys
-                for kind, text, topic in _indexed(batch[key])
+                insight for key in keys for insight in _indexed(analysis, key, batch[key])
             )
 
 
@@ -110,10 +114,14 @@ def discard_old(job: Job) -> None:
             shutil.rmtree(old.folder, ignore_errors=True)
 
 
-def _indexed(data: dict[str, Any]) -> Iterator[tuple[str, str, str]]:
-    for concept in data["concepts"]:
-        yield Insight.Kind.CONCEPT, concept["phrase"], concept["phrase"]
-    for intent in data["intents"]:
-        yield Insight.Kind.INTENT, intent["text"][:KEY_LENGTH], intent["group"][:KEY_LENGTH]
-    for category in data["categories"][:1]:
-        yield Insight.Kind.CATEGORY, category["name"], category["name"]
+def _indexed(analysis: Analysis, call: int, data: dict[str, Any]) -> Iterator[Insight]:
+    for kind, part, field, counted in PARTS:
+        for rank, item in enumerate(data[part]):
+            yield Insight(
+                analysis=analysis,
+                call_id=call,
+                kind=kind,
+                text=item[field][:KEY_LENGTH],
+                topic=item.get("group", item[field])[:KEY_LENGTH],
+                is_main=rank < counted,
+            )

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from django.contrib.auth.models import User
-from django.db.models import Count, Exists, OuterRef, Q, QuerySet
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Value
 
 from annotator.models import Analysis, Call, CallResult, Insight, Project, Rating
 from annotator.models.calls import KEY_LENGTH
@@ -31,8 +31,8 @@ def overview(project: Project) -> dict[str, Any]:
 
 
 def _top(analysis: Analysis, kind: str) -> list[Any]:
-    topics = analysis.insights.filter(kind=kind).values("topic")
-    counted = topics.annotate(calls=Count("call", distinct=True))
+    topics = analysis.insights.filter(kind=kind, is_main=Value(True)).values("topic")
+    counted = topics.annotate(calls=Count("call"))
     return list(counted.order_by("-calls", "topic")[:_TOP])
 
 
@@ -50,7 +50,7 @@ def calls_about(project: Project, kind: str = "", topic: str = "") -> QuerySet[C
         return calls
     analysis = analyses.finished(project).first()
     found = Insight.objects.filter(analysis=analysis, kind=kind, topic=topic.replace("\0", ""))
-    return calls.filter(pk__in=found.values("call"))
+    return calls.filter(pk__in=found.filter(is_main=Value(True)).values("call"))
 
 
 def results_of(project: Project, calls: Sequence[Call]) -> dict[int, dict[str, Any]]:
@@ -76,11 +76,7 @@ def rows(project: Project) -> Iterator[Sequence[str]]:
     yield "call", "kind", "rank", "text", "score", "group", "reasons"
     results = CallResult.objects.filter(analysis=analyses.finished(project).first())
     for data in results.order_by("call").values_list("data", flat=True).iterator(200):
-        for kind, part, field in (
-            ("concept", "concepts", "phrase"),
-            ("intent", "intents", "text"),
-            ("category", "categories", "name"),
-        ):
+        for kind, part, field, _ in analyses.PARTS:
             for rank, item in enumerate(data[part], 1):
                 signals = [f"{name} {value}" for name, value in item["signals"].items() if value]
                 reasons = "; ".join(item.get("words", []) + signals)

@@ -166,7 +166,7 @@ def test_an_engineer_launches_an_analysis_from_the_admin(client):
     client.post(f"{PAGES}/upload/", {"file": SimpleUploadedFile("a.txt", b"A: hi")})
     form = {"project": project.pk, "categories": "post: parcels"}
     page = client.post("/admin/annotator/analysisjob/add/", form, follow=True)
-    assert "Waiting for a free worker" in page.text
+    assert "Queued" in page.text
     assert project.jobs.get().options["categories"] == {"post": ["parcels"]}
     assert "Analyse the calls" in client.get("/admin/annotator/analysisjob/").text
 
