@@ -57,7 +57,8 @@ def line_chart(
         return None
     xs, ys = zip(*points, strict=True)
     x_values = _round_values(0, max(xs), x_step)
-    y_values = _round_values(*(y_range or (min(ys), max(ys))), y_step)
+    low, high = y_range or (min(ys), max(ys))
+    y_values = _round_values(low, high, y_step)
     to_x, to_y = _scale(x_values, _LEFT, _RIGHT), _scale(y_values, _BOTTOM, _TOP)
     return LineChart(
         x_title,

@@ -71,7 +71,7 @@ def _in_use(project: Project, types: Collection[str]) -> set[str]:
     if used or not types:
         return used
     revisions = Revision.objects.filter(
-        utterance__in=Utterance.objects.filter(SETTLED, split__in=splits), spans__isnull=False
+        utterance__in=Utterance.objects.filter(SETTLED, split__in=splits)
     )
     earlier = revisions.values_list("spans", flat=True).iterator()
-    return {span.label for spans in earlier for span in spans}.intersection(types)
+    return {span.label for spans in earlier for span in spans or ()}.intersection(types)

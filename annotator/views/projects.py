@@ -47,7 +47,7 @@ class SettingsForm(forms.ModelForm[Project]):
 
     def clean_entity_types(self) -> list[str]:
         """People also type "PER, ORG". A known type may have a comma of its own."""
-        names = []
+        names: list[str] = []
         for line in map(str.strip, self.cleaned_data["entity_types"].splitlines()):
             names += [line] if line in self.known_types else re.split(r"[,;\t]", line)
         return [name.strip() for name in names if name.strip()]

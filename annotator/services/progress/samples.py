@@ -26,7 +26,7 @@ def add_in_random_order(queue: Queue, utterances: QuerySet[Utterance]) -> None:
     """In one statement: `bulk_create` would hold the write lock for seconds on a test split."""
     blank = ReviewItem(queue=queue)
     columns = {
-        field.column: Value(getattr(blank, field.attname), field)
+        field.attname: Value(getattr(blank, field.attname), field)
         for field in ReviewItem._meta.concrete_fields
         if not (field.null or field.primary_key)
     } | {"utterance_id": F("pk"), "rank": Cast(Random() * 2**52, BigIntegerField())}
