@@ -1,5 +1,6 @@
 """The `tagmend` command."""
 
+import gc
 import os
 import signal
 import sys
@@ -32,6 +33,8 @@ def main() -> None:
             "`tagmend COMMAND --help` lists a command's options.\n"
         )
         return
+    # Starting up and importing make many objects and few cycles. This saves a tenth of the time.
+    gc.set_threshold(50_000)
     os.environ["DJANGO_SETTINGS_MODULE"] = "annotator.settings"
     from django.core.management import execute_from_command_line
 

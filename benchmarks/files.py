@@ -16,10 +16,12 @@ import time
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import count, islice
+from operator import sub
 from pathlib import Path
 
 import httpx
 import orjson
+import psutil
 
 from benchmarks.label_studio_server import TOKEN, running
 from mlcore.corpus.formats import FORMATS, read_utterances, write_utterances
@@ -47,6 +49,8 @@ def make_file(source: Path, size: int, format: str, folder: Path) -> Path:
 def tagmend(home: Path, *arguments: object) -> tuple[float, float, float]:
     """Seconds, CPU seconds and peak megabytes of one command, start-up included."""
     environment = {k: v for k, v in os.environ.items() if not k.startswith("TAGMEND_")}
+    # An installed package has its bytecode, so a checkout may keep some too.
+    environment.pop("PYTHONDONTWRITEBYTECODE", None)
     started = time.perf_counter()
     process = subprocess.Popen(
         [TAGMEND, *map(str, arguments)],
@@ -59,8 +63,8 @@ def tagmend(home: Path, *arguments: object) -> tuple[float, float, float]:
     return time.perf_counter() - started, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
 
 
-def time_label_studio(url: str, tasks: Path, types: set[str], size: int) -> tuple[float, float]:
-    """One request each way, which is its fastest."""
+def time_label_studio(url: str, tasks: Path, types: set[str], size: int) -> list[float]:
+    """Seconds and CPU seconds of the import, then of the export. Each is one request."""
     http = httpx.Client(base_url=url, headers={"Authorization": f"Token {TOKEN}"}, timeout=None)
     labels = "".join(f'<Label value="{name}"/>' for name in types)
     config = (
@@ -70,13 +74,19 @@ def time_label_studio(url: str, tasks: Path, types: set[str], size: int) -> tupl
     created = http.post("/api/projects/", json={"title": "benchmark", "label_config": config})
     project = f"/api/projects/{created.raise_for_status().json()['id']}"
     body, headers = tasks.read_bytes(), {"Content-Type": "application/json"}
-    started = time.perf_counter()
+    started = _clocks()
     http.post(f"{project}/import", content=body, headers=headers).raise_for_status()
-    imported = time.perf_counter()
+    imported = _clocks()
     export = http.get(f"{project}/export?exportType=JSON").raise_for_status()
-    exported = time.perf_counter()
+    exported = _clocks()
     assert len(orjson.loads(export.content)) == size
-    return imported - started, exported - imported
+    return [*map(sub, imported, started), *map(sub, exported, imported)]
+
+
+def _clocks() -> tuple[float, float]:
+    """The time, and the CPU time that the server has used."""
+    used = [child.cpu_times() for child in psutil.Process().children(recursive=True)]
+    return time.perf_counter(), sum(times.user + times.system for times in used)
 
 
 def speed(source: Path, size: int, command: str, runs: int, folder: Path) -> None:
@@ -84,8 +94,11 @@ def speed(source: Path, size: int, command: str, runs: int, folder: Path) -> Non
     types = {span.label for utterance in read_utterances(source) for span in utterance.spans or ()}
     with running(command, folder) as url:
         peer = [time_label_studio(url, files["label-studio"], types, size) for _ in range(runs)]
-    peer_import, peer_export = map(statistics.median, zip(*peer, strict=True))
-    print(f"Label Studio: import {peer_import:.1f} s, export {peer_export:.1f} s")
+    peer_import, import_cpu, peer_export, export_cpu = map(
+        statistics.median, zip(*peer, strict=True)
+    )
+    print(f"Label Studio import: {peer_import:.1f} s ({import_cpu:.1f} s of CPU)")
+    print(f"Label Studio export: {peer_export:.1f} s ({export_cpu:.1f} s of CPU)")
     # Like the peer's, the store exists before the clock starts.
     tagmend(folder / "home", "import", "first", source, "--dry-run")
     for format, path in files.items():

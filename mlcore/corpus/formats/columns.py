@@ -16,7 +16,9 @@ from mlcore.corpus.utterance import Utterance
 Row = list[str]
 DOCUMENT_MARK = "-DOCSTART-"
 # How many lines the columns and the scheme are recognised from.
-SAMPLE_LINES = 20_000
+SAMPLE_LINES = 5000
+# What a row counts towards the size of a record, besides its characters.
+ROW_COST = 20
 _PHRASE_TYPES = {"NP", "VP", "PP", "ADVP", "ADJP", "SBAR", "PRT", "INTJ", "CONJP", "LST", "UCP"}
 _COUNTER = re.compile(r"(?:\D{1,12}?)?(\d{1,9})(?:[-.]\d+)?")
 

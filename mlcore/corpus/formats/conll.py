@@ -11,7 +11,7 @@ from mlcore.corpus.formats.columns import DOCUMENT_MARK, Row
 from mlcore.corpus.formats.names import DETAILS, find_name, numbered_document
 from mlcore.corpus.formats.reading import Layout, Reading, keep_source, source_of
 from mlcore.corpus.formats.tagged import learn_tags
-from mlcore.corpus.limits import MAX_RECORD_CHARACTERS, MAX_UTTERANCE_CHARACTERS
+from mlcore.corpus.limits import MAX_RECORD_CHARACTERS
 from mlcore.corpus.schemes import NO_TAG, is_plain_tag
 from mlcore.corpus.utterance import Utterance
 from mlcore.errors import InputError
@@ -39,8 +39,8 @@ def read(reading: Reading) -> Iterator[Utterance]:
     other_gap = " " if separator == "\t" else "\t"
     sentence = _Sentence(reading)
     for number, line in enumerate(reading.lines(), 1):
-        sentence.size += len(line)
-        if sentence.size > MAX_RECORD_CHARACTERS or len(sentence.rows) > MAX_UTTERANCE_CHARACTERS:
+        sentence.size += len(line) + columns.ROW_COST
+        if sentence.size > MAX_RECORD_CHARACTERS:
             raise columns.endless(reading, (sentence.lines or [number])[0])
         if number == 1 and _is_header(line):
             sentence.before.append(line)

@@ -16,7 +16,7 @@ from mlcore.corpus.json_stream import read_json_values
 from mlcore.corpus.utterance import Utterance
 from mlcore.errors import InputError
 
-_SAMPLE_RECORDS = _SAMPLE_TAGS = 1000
+_SAMPLE_RECORDS = _SAMPLE_TAGS = 500
 _WRITERS: dict[str, Callable[[Utterance, Layout], Record]] = {
     "huggingface": token_records.write_record,
     "label-studio": label_studio.write_record,

@@ -13,7 +13,7 @@ from mlcore.corpus.formats.columns import DOCUMENT_MARK, Row
 from mlcore.corpus.formats.names import find_name, numbered_document
 from mlcore.corpus.formats.reading import Layout, Options, Reading, source_of
 from mlcore.corpus.formats.tagged import learn_tags
-from mlcore.corpus.limits import MAX_RECORD_CHARACTERS, MAX_UTTERANCE_CHARACTERS
+from mlcore.corpus.limits import MAX_RECORD_CHARACTERS
 from mlcore.corpus.schemes import is_plain_tag
 from mlcore.corpus.utterance import Utterance
 from mlcore.errors import InputError
@@ -95,8 +95,8 @@ def read(reading: Reading) -> Iterator[Utterance]:
         elif not blank:
             rows.append(cells)
             lines.append(number)
-            size += width + sum(map(len, cells))
-            if size > MAX_RECORD_CHARACTERS or len(rows) > MAX_UTTERANCE_CHARACTERS:
+            size += columns.ROW_COST + width + sum(map(len, cells))
+            if size > MAX_RECORD_CHARACTERS:
                 raise columns.endless(reading, lines[0])
 
 
