@@ -41,7 +41,8 @@ class Desk:
         self.wait_until_ready()
         self.token(first).hover()
         self.page.mouse.down()
-        self.token(last).hover()
+        box = self.token(last).bounding_box()
+        self.page.mouse.move(box["x"] + box["width"] / 3, box["y"] + box["height"] / 2)
         self.page.mouse.up()
 
     def token(self, text):

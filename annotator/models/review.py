@@ -82,7 +82,7 @@ class ReviewItem(models.Model):
         return f"review item {self.pk}"
 
     def standing_verdict(self) -> "Verdict | None":
-        return self.verdicts.filter(STANDING).select_related("revision").first()
+        return self.verdicts.filter(STANDING).first()
 
 
 STANDING = models.Q(undone_at__isnull=True)

@@ -128,11 +128,13 @@ def count_skipped(queue: Queue, user: User) -> int:
 
 def _lease(queue: Queue, user: User, held: Collection[int]) -> ReviewItem | None:
     def first(items: QuerySet[ReviewItem], order: str) -> ReviewItem | None:
-        return items.exclude(pk__in=held).select_related("utterance").order_by(order).first()
+        return items.select_related("utterance").order_by(order).first()
 
-    mine = _needed(queue).filter(leased_to=user)
     with labels.locked(queue.project):
-        item = first(mine, "lease_expires_at") or first(_available(queue, user), "rank")
+        # Mostly there are none, and this query is far cheaper to build than the full one.
+        mine = set(queue.items.filter(leased_to=user).values_list("pk", flat=True)) - set(held)
+        item = first(_needed(queue).filter(pk__in=mine), "lease_expires_at") if mine else None
+        item = item or first(_available(queue, user).exclude(pk__in=held), "rank")
         if item is not None:
             lease_to(item, user)
     return item

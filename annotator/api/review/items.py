@@ -66,6 +66,10 @@ class ReviewItemSerializer(Serializer):
     )
 
 
+# Building its fields takes longer than any query of `next/`, so it is done once.
+_SERIALIZER = ReviewItemSerializer()
+
+
 def show_item(item: ReviewItem, revision: Revision) -> dict[str, Any]:
     """The item with the labels of `revision`. A blind queue gives nothing else away."""
     queue, utterance = item.queue, item.utterance
@@ -100,7 +104,7 @@ def show_item(item: ReviewItem, revision: Revision) -> dict[str, Any]:
         "before": _turns(utterance, -1)[::-1],
         "after": _turns(utterance, +1),
     }
-    return dict(ReviewItemSerializer(shown).data)
+    return _SERIALIZER.to_representation(shown)
 
 
 def _turns(utterance: Utterance, direction: int) -> list[Any]:

@@ -9,6 +9,7 @@ from rest_framework.response import Response
 
 from annotator.api.base import ProjectAPIView
 from annotator.api.review.items import Serializer, id_field, show_item
+from annotator.api.review.waiting import OneAtATime
 from annotator.models import Job, Queue
 from annotator.services import access, leases, rounds
 
@@ -40,7 +41,7 @@ class ReviewAPIView(ProjectAPIView):
         return queue
 
 
-class NextItemView(ReviewAPIView):
+class NextItemView(OneAtATime, ReviewAPIView):
     """Lease the next review item. 204 when none is left; 503 while the queue is being refilled."""
 
     serializer_class = NextRequestSerializer

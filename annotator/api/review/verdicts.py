@@ -16,6 +16,7 @@ from annotator.api.review.items import (
     id_field,
     show_item,
 )
+from annotator.api.review.waiting import OneAtATime
 from annotator.models import ReviewItem, Role, Verdict
 from annotator.services import access, leases, verdicts
 
@@ -71,7 +72,7 @@ class VerdictSerializer(Serializer):
     is_correction = serializers.BooleanField(read_only=True)
 
 
-class VerdictView(ItemAPIView):
+class VerdictView(OneAtATime, ItemAPIView):
     """Store or change a verdict. 409, with the item as it now is, if its labels have changed."""
 
     serializer_class = VerdictSerializer
