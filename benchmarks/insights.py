@@ -58,7 +58,7 @@ def report(method, calls, results):
     if "intent" in figures:
         figures["intent"]["dropped as casual"] = round(
             mean(
-                all(s.casual for s in result.sentences if s.turn == n)
+                {s.casual for s in result.sentences if s.turn == n} == {True}
                 for call, result in zip(calls, results, strict=True)
                 for n, turn in enumerate(call.turns)
                 if turn.gold.get("intent")

@@ -16,7 +16,7 @@ def test_a_lead_imports_analyses_and_marks_a_call(live_server, page):
     page.keyboard.press("Enter")
     page.get_by_label("Files").set_input_files({"name": "c1.txt", "mimeType": "", "buffer": CALL})
     page.get_by_role("button", name="Import").click()
-    page.get_by_label("Categories").fill("billing: refunds and charges\npost: parcels")
+    page.get_by_label("Categories").fill("billing: a refund of a double charge\npost: parcels")
     page.get_by_role("button", name="Analyse").click()
     expect(page.get_by_text("Waiting for a free worker")).to_be_visible()
     run_jobs()

@@ -174,7 +174,7 @@ def test_an_engineer_launches_an_analysis_from_the_admin(client):
 def test_a_calls_page_shows_the_entities_of_the_model_in_use(client):
     project = make_project()
     add_utterances(project, "train", ["my [parcel](PROD) is late", "the depot is late"] * 8)
-    training.launch(project, labels="current", model=tiny_encoder(), epochs=10, learning_rate=0.005)
+    training.launch(project, labels="current", model=tiny_encoder(), epochs=40, learning_rate=0.002)
     client.force_login(make_member(project, "lead"))
     client.post(f"{PAGES}/upload/", {"file": SimpleUploadedFile("a.txt", b"my parcel is late")})
     analyses.launch(project)
