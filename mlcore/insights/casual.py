@@ -9,7 +9,7 @@ from sklearn.linear_model import LogisticRegression
 
 from mlcore.insights.acts import Acts
 from mlcore.insights.learning import learn
-from mlcore.insights.parsing import english
+from mlcore.insights.parsing import stop_words
 from mlcore.insights.transcripts import Flags, Scores, Transcript
 
 CASUAL_ACTS = ("greeting", "thanks", "farewell", "chat")
@@ -57,10 +57,10 @@ def off_subject(casual: Flags, acts: Acts) -> Flags:
 
 def counts(transcript: Transcript) -> NDArray[np.float64]:
     """The paper's features: position, then tokens, stop words, entities, persons and places."""
-    stop_words, rows = english().Defaults.stop_words, []
+    common, rows = stop_words(), []
     for position, sentence in enumerate(transcript.sentences):
         entities = [word.entity for word in sentence.words if word.entity]
-        stops = sum(word.text in stop_words for word in sentence.words)
+        stops = sum(word.text in common for word in sentence.words)
         named = len(entities), entities.count("PERSON"), entities.count("GPE")
         rows.append((position, len(sentence.words), stops, *named))
     return np.array(rows, dtype=float)
@@ -71,7 +71,7 @@ def _features(transcript: Transcript) -> NDArray[np.float64]:
 
 
 def _prior(acts: Acts) -> Scores:
-    return np.add.reduce([acts[act] for act in CASUAL_ACTS])
+    return np.asarray(sum(acts[act] for act in CASUAL_ACTS))
 
 
 def _opens_briefly(transcript: Transcript, acts: Acts) -> bool:

@@ -55,6 +55,11 @@ def english() -> Any:
     return nlp
 
 
+def stop_words() -> set[str]:
+    words: set[str] = english().Defaults.stop_words
+    return words
+
+
 def parse(texts: Iterable[str], progress: Progress = silent) -> dict[str, list[Sentence]]:
     """The sentences of each distinct text. What is said many times is parsed once."""
     pieces = {text: list(_pieces(text)) for text in texts}

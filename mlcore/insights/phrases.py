@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from mlcore.insights.parsing import Sentence, Word, english
+from mlcore.insights.parsing import Sentence, Word, stop_words
 from mlcore.insights.transcripts import Flags, Transcript
 
 LONGEST_PHRASE = 5
@@ -56,7 +56,7 @@ class Vocabulary:
         # Said in most calls and seldom as a noun: a habit of speech, however the tagger sees it.
         common = max(FEWEST_CALLS_FOR_STOP_WORDS, 0.6 * self.size)
         learned = {w for w, n in self.calls.items() if n >= common and nouns[w] < uses[w] / 2}
-        self.stop_words = learned.union(TALK.split(), english().Defaults.stop_words)
+        self.stop_words = learned.union(TALK.split(), stop_words())
 
     def idf(self, lemma: str) -> float:
         """From near 0 for a word of every call, to 1 for a word of one call or none."""

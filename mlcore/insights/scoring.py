@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from statistics import mean
 
 from mlcore.insights.calls import TURN_LABELS, Call
-from mlcore.insights.parsing import english, parse
+from mlcore.insights.parsing import parse, stop_words
 from mlcore.insights.results import Insights
 
 Figures = dict[str, float]
@@ -62,7 +62,7 @@ def _concepts(pairs: Sequence[tuple[Call, Insights]]) -> Figures:
 
 def _lemmas(phrases: list[str]) -> set[str]:
     words = (w for own in parse(phrases).values() for sentence in own for w in sentence.words)
-    return {word.lemma for word in words if word.pos != "PUNCT"} - english().Defaults.stop_words
+    return {word.lemma for word in words if word.pos != "PUNCT"} - stop_words()
 
 
 def _categories(pairs: Sequence[tuple[Call, Insights]]) -> Figures:

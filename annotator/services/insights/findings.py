@@ -64,7 +64,7 @@ def rate(call: Call, reviewer: User, kind: str, text: str, useful: bool | None) 
     text = text[:KEY_LENGTH]
     if not call.insights.filter(kind=kind, text=text).exists():
         raise InputError(f"The call has no such {kind}. It may have been analysed again: reload.")
-    key = {"call": call, "reviewer": reviewer, "kind": kind, "text": text}
+    key: dict[str, Any] = {"call": call, "reviewer": reviewer, "kind": kind, "text": text}
     if useful is None:
         Rating.objects.filter(**key).delete()
     else:
