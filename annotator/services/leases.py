@@ -141,7 +141,9 @@ def _lease(queue: Queue, user: User, held: Collection[int]) -> ReviewItem | None
 
 
 def _needed(queue: Queue) -> QuerySet[ReviewItem]:
-    return queue.items.filter(_STILL_NEEDED[Kind(queue.kind)], is_open=True)
+    items = queue.items.filter(_STILL_NEEDED[Kind(queue.kind)], is_open=True)
+    # An utterance that was held out for the test split must not be shown with a suggestion.
+    return items.filter(utterance__split=queue.split_id) if queue.kind == Kind.RANKED else items
 
 
 def _available(queue: Queue, user: User) -> QuerySet[ReviewItem]:

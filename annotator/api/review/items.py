@@ -25,7 +25,7 @@ def id_field(**options: Any) -> serializers.IntegerField:
 class SpanSerializer(Serializer):
     start = serializers.IntegerField()
     end = serializers.IntegerField()
-    label = serializers.CharField()
+    label = serializers.CharField()  # type: ignore[assignment]
 
     def validate(self, attrs: dict[str, Any]) -> Span:
         return Span(**attrs)

@@ -50,7 +50,7 @@ class NextItemView(OneAtATime, ReviewAPIView):
         body = self.valid_body()
         queue = self.chosen_queue(body)
         try:
-            item = queue and leases.next_item(queue, self.user, body["after"])
+            item = leases.next_item(queue, self.user, body["after"]) if queue else None
         except leases.RefillPendingError:
             return Response(
                 {"detail": "The queue is being refilled. Ask again."},

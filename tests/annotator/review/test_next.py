@@ -76,6 +76,12 @@ def test_an_utterance_that_was_settled_meanwhile_is_served_only_by_an_audit(
     assert position(ann.next(queue=make_queue(project, kind="audit").pk)) == 0
 
 
+def test_an_utterance_that_has_left_the_split_is_not_served(project, queue, ann):
+    held_out = Utterance.objects.filter(split=queue.split, position=0)
+    held_out.update(split=project.splits.get(name="test"), position=1)
+    assert ann.next()["utterance"]["text"] == "ring maria today"
+
+
 def test_a_queue_whose_rows_are_used_up_is_extended(queue, ann, monkeypatch):
     rows = list(queue.items.all())
     queue.items.all().delete()
