@@ -21,3 +21,30 @@ def browser_type_launch_args(browser_type_launch_args):
         "executable_path": os.environ.get("CHROMIUM") or shutil.which("chromium"),
         "args": ["--disable-background-networking", "--disable-component-update", "--disable-quic"],
     }
+
+
+@pytest.fixture(scope="session")
+def tiny_model(tmp_path_factory):
+    """The folder of a tiny BERT that knows the words of the generated calls."""
+    from annotator.demo.utterances import generate_calls
+    from tests.tiny_model import build_tiny_bert
+
+    words = {word for utterance in generate_calls("words", 200) for word in utterance.words()}
+    return str(build_tiny_bert(tmp_path_factory.mktemp("tiny-bert"), words))
+
+
+@pytest.fixture
+def install(tmp_path, tiny_model):
+    """Makes installations that use the tiny model, and stops what they have started."""
+    from tests.installation import Installation
+
+    made = []
+
+    def make(name="home", **settings):
+        models = {"SCAN_MODEL": tiny_model, "TRAIN_MODEL": tiny_model}
+        made.append(Installation(tmp_path / name, **models | settings))
+        return made[-1]
+
+    yield make
+    for installation in made:
+        installation.close()

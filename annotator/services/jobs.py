@@ -30,7 +30,9 @@ def group_of(job: Job) -> QuerySet[Job]:
         return Job.objects.filter(scan=job.scan_id)
     if job.model_id:
         return Job.objects.filter(model=job.model_id)
-    return Job.objects.filter(Q(pk=job.pk) | Q(pk__in=job.needed_by.all()))
+    return Job.objects.filter(
+        Q(pk=job.pk) | Q(pk__in=job.needed_by.all()) | Q(pk__in=job.needs.all())
+    )
 
 
 def cancel(job: Job) -> int:

@@ -22,7 +22,7 @@ def locked(project: Project) -> Iterator[None]:
 
     Read the utterances that you mean to change inside it.
     """
-    with transaction.atomic(savepoint=False):
+    with transaction.atomic():
         rows = Project.objects.select_for_update(no_key=True).filter(pk=project.pk).order_by()
         project.version, project.entity_types = rows.values_list("version", "entity_types").get()
         yield

@@ -51,7 +51,7 @@ def figures(project: Project) -> dict[str, Any]:
         "test": splits[SplitName.TEST],
         "round": current_round,
         "reviewed_share": current_round.reviewed / max(1, train.size),
-        "test_check": split_check.progress(project),
+        "test_check": split_check.status(project),
         "rounds_chart": charts.line_chart(
             points if len(points) > 1 else [],
             x_title="Share of the training split reviewed",

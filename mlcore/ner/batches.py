@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from mlcore.ner.windows import Windows
 from mlcore.progress import Progress, silent
 
-_MIN_PACKED_WIDTH = 48
+_MIN_PACKED_WIDTH = 64
 
 
 @dataclass(frozen=True)

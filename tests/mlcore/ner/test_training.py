@@ -1,0 +1,131 @@
+import shutil
+
+import numpy as np
+import pytest
+import torch
+
+from annotator.demo.utterances import TYPES, generate_calls
+from mlcore.corpus.tags import tag_set
+from mlcore.errors import InputError
+from mlcore.ner import checkpoint, classifier, onnx_export
+from mlcore.ner.batches import packed, padded
+from mlcore.ner.classifier import Classifier
+from mlcore.ner.examples import to_examples
+from mlcore.ner.hub import model_folder
+from mlcore.ner.metrics import overall_f1
+from mlcore.ner.prediction import predict
+from mlcore.ner.served import ServedModel
+from mlcore.ner.settings import TrainingSettings
+from mlcore.ner.training import fine_tune
+
+TAGS = tag_set(TYPES)
+TRAIN, TEST = list(generate_calls("train", 40)), list(generate_calls("test", 5))
+SETTINGS = TrainingSettings(epochs=4, batch_size=16, learning_rate=0.003)
+
+
+def train(name, utterances=TRAIN, **options):
+    model = Classifier(name, TAGS, max_tokens=32)
+    fine_tune(model, to_examples(utterances, model.windower, TAGS), SETTINGS, **options)
+    return model
+
+
+@pytest.fixture(scope="module")
+def trained(tiny_model):
+    return train(tiny_model)
+
+
+@pytest.fixture(scope="module")
+def served_folder(trained, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("served")
+    trained.save(folder)
+    check = onnx_export.export_for_serving(
+        Classifier(str(folder), TAGS, max_tokens=32), folder, TRAIN
+    )
+    assert check.precision == "int8"
+    return folder
+
+
+def test_training_teaches_the_entities(trained):
+    assert overall_f1(trained, TEST) > 0.8
+
+
+def test_packed_windows_do_not_see_each_other(trained, monkeypatch):
+    monkeypatch.setattr(classifier, "best_dtype", lambda device: torch.float32)
+    windows = trained.windower(utterance.words() for utterance in TEST)
+    trained.model.eval()
+    results = []
+    for lay_out in (packed, padded):
+        batch = lay_out(windows, np.arange(len(windows)))
+        results.append(trained.logits(batch)[batch.words.argsort()])
+    torch.testing.assert_close(*results, atol=1e-4, rtol=0)
+
+
+def test_a_resumed_run_skips_what_was_done_and_ends_the_same(tiny_model, tmp_path, monkeypatch):
+    monkeypatch.setattr(checkpoint, "SAVE_EVERY_SECONDS", 0)
+    file, shares = tmp_path / "checkpoint.safetensors", []
+
+    def crash_half_way(share, step):
+        if share > 0.6:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        train(tiny_model, TEST, progress=crash_half_way, checkpoint_file=file)
+    resumed = train(tiny_model, TEST, progress=lambda s, _: shares.append(s), checkpoint_file=file)
+    assert shares[0] > 0.6
+    torch.testing.assert_close(
+        resumed.model.state_dict(), train(tiny_model, TEST).model.state_dict()
+    )
+
+
+@pytest.mark.parametrize(
+    ("examples", "schedule"), [(55_522, (5, 64)), (2_500, (5, 64)), (600, (5, 18)), (100, (23, 16))]
+)
+def test_a_small_project_gets_enough_steps(examples, schedule):
+    assert TrainingSettings().schedule(examples) == schedule
+
+
+def test_chosen_epochs_and_batch_size_are_kept():
+    assert TrainingSettings(epochs=2, batch_size=64).schedule(100) == (2, 64)
+
+
+def test_the_served_model_scores_like_the_trained_one(trained, served_folder):
+    served = overall_f1(ServedModel(served_folder), TEST)
+    assert served == pytest.approx(overall_f1(trained, TEST), abs=0.03)
+
+
+def test_int8_is_not_served_when_it_costs_f1(served_folder, tmp_path, monkeypatch):
+    folder = shutil.copytree(served_folder, tmp_path / "model")
+    monkeypatch.setattr(onnx_export, "MAX_F1_LOSS", -1)
+    model = Classifier(str(folder), TAGS, max_tokens=32)
+    assert onnx_export.export_for_serving(model, folder, TEST).precision == "float32"
+    assert (folder / "model.onnx").stat().st_size > (served_folder / "model.onnx").stat().st_size
+
+
+def test_long_and_empty_texts_are_tagged_whole(served_folder):
+    long = "thanks for calling brightwell this is maria how can i help " * 30
+    empty, tagged = predict(ServedModel(served_folder), ["", long])
+    assert empty.spans == ()
+    assert [span.label for span in tagged.spans if span.start > len(long) - 60] == ["ORG", "PER"]
+    assert all(0 < confidence <= 1 for confidence in tagged.confidences)
+
+
+def test_the_saved_folder_works_in_a_transformers_pipeline(served_folder):
+    from transformers import pipeline
+
+    tag = pipeline("token-classification", str(served_folder), aggregation_strategy="first")
+    found = tag("thanks for calling brightwell this is maria how can i help")
+    assert [(e["word"], e["entity_group"]) for e in found] == [
+        ("brightwell", "ORG"),
+        ("maria", "PER"),
+    ]
+
+
+def test_pickled_weights_are_refused(tmp_path):
+    (tmp_path / "pytorch_model.bin").write_bytes(b"")
+    with pytest.raises(InputError, match="no safetensors"):
+        model_folder(str(tmp_path))
+
+
+def test_a_model_that_cannot_be_downloaded_is_named():
+    with pytest.raises(InputError, match="nobody/no-model could not be downloaded"):
+        model_folder("nobody/no-model")

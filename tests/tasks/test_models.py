@@ -1,0 +1,151 @@
+"""From training to the report and to serving, on tiny models."""
+
+import csv
+import io
+import zipfile
+from dataclasses import replace
+
+import pytest
+
+from annotator.demo.utterances import generate_calls
+from annotator.models import Job
+from annotator.services import jobs, labels, training
+from annotator.services.reports import Scoreboard
+from tasks import evaluate
+from tests.factories import api_client, make_member
+from tests.jobs import QUICK, make_calls_project, run_jobs
+from tests.queues import Reviewer
+from tests.tiny_model import build_tiny_luke
+
+API = "/api/v1/projects/calls/"
+TEXT = "  thanks for calling brightwell this is maria how can i help"
+
+
+@pytest.fixture
+def project(db, settings, tiny_model):
+    settings.TRAIN_MODEL = tiny_model
+    unlabelled = [replace(u, spans=None) for u in generate_calls("new", 3)]
+    return make_calls_project(dev=generate_calls("dev", 2), unlabeled=unlabelled)
+
+
+@pytest.fixture
+def lead(project, client):
+    user = make_member(project, "lead")
+    client.force_login(user)
+    return user
+
+
+def train(project, **options):
+    models = training.launch(project, **QUICK | options)
+    run_jobs()
+    assert jobs.summarise(project.jobs.all()).step == ""
+    return [project.trained_models.get(pk=model.pk) for model in models]
+
+
+def mend(project, split, spans_by_position):
+    rows = project.splits.get(name=split).utterances.order_by("position")
+    labels.relabel(
+        project, dict(zip(rows, spans_by_position, strict=False)), reason="edit", author=None
+    )
+
+
+def test_review_shows_on_the_dashboard_and_in_the_reports(project, lead, client):
+    api = api_client(lead)
+    assert api.get(f"{API}report/").json()["before"] is None
+    mend(project, "train", [u.spans for u in generate_calls("call", 12)])
+    before, after, *_ = train(project, seeds=2, epochs=6)
+    assert (before.reviewed, after.reviewed, len(after.dev_f1)) == (0, 120, 6)
+
+    report = api.get(f"{API}report/").json()
+    assert report["after"]["overall"]["f1"] > report["before"]["overall"]["f1"] > 0.3
+    assert set(report["after"]["types"]) == {"GPE", "ORG", "PER", "PROD"}
+    pooled = api.get(f"{API}compare/", {"first": before.pk, "second": after.pk}).json()
+    assert pooled["seeds"] == 2
+
+    f1 = pooled["rows"][-1]["second"]["f1"]
+    for url in ("", "report.html", "models/compare/", "models/compare/?became=wrong"):
+        page = client.get(f"/projects/calls/{url}").text
+        assert f"{100 * f1:.1f}" in page
+        assert "Means of 2 paired seeds" in page
+    assert "/static/" not in client.get("/projects/calls/report.html").text
+    rows = list(csv.DictReader(io.StringIO(client.get("/projects/calls/report.csv").text)))
+    assert (rows[-1]["type"], rows[-1]["F1 after"]) == ("Overall", f"{100 * f1:.2f}")
+
+
+def test_new_test_labels_score_both_sides_again_without_running_them(
+    project, lead, client, monkeypatch
+):
+    models = train(project)
+    support = Scoreboard(project).before.scores["overall"]["support"]
+    mend(project, "test", [[]] * 20)
+    assert "is being scored again" in client.get("/projects/calls/").text
+    monkeypatch.delattr(evaluate, "_predicted")
+    run_jobs()
+    board = Scoreboard(project)
+    assert (
+        board.before.scores["overall"]["support"]
+        == board.after.scores["overall"]["support"]
+        < support
+    )
+    assert "was scored again" in client.get("/projects/calls/").text
+    assert train(project) == models
+
+
+def test_a_lead_promotes_predicts_rolls_back_and_downloads(project, lead, client):
+    api = api_client(lead)
+
+    def predict(**body):
+        return api.post(f"{API}predict/", body, format="json")
+
+    assert "No model is in use" in predict(text=TEXT).json()["detail"]
+    before, after = train(project, epochs=6)
+    answer = predict(text=TEXT).json()
+    assert answer["model"] == after.pk
+    assert ("maria", "PER") in [(TEXT[s["start"] : s["end"]], s["label"]) for s in answer["spans"]]
+    assert [len(r["spans"]) > 0 for r in predict(texts=["", TEXT]).json()["results"]] == [
+        False,
+        True,
+    ]
+    assert predict(texts=["a"] * 1001).status_code == 400
+    assert "maria<small>PER" in client.post("/projects/calls/models/", {"text": TEXT}).text
+
+    api.post(f"{API}models/{before.pk}/promote/")
+    assert predict(text=TEXT).json()["model"] == before.pk
+    client.post("/projects/calls/models/roll-back/")
+    assert predict(text=TEXT).json()["model"] == after.pk
+
+    archive = zipfile.ZipFile(io.BytesIO(api.get(f"{API}models/{after.pk}/download/").getvalue()))
+    names = {name.split("/")[1] for name in archive.namelist()}
+    assert {"config.json", "model.safetensors", "tokenizer.json", "model.onnx"} <= names
+
+
+def test_pre_labels_come_least_certain_first_and_join_the_next_training(project, lead):
+    train(project, labels="current")
+    assert api_client(lead).post(f"{API}pre-label/").status_code == 202
+    run_jobs()
+    queue = project.queues.get(kind="pre-label")
+    reasons = queue.items.order_by("rank").values_list("reason", flat=True)
+    certainties = [int(reason.split()[3].rstrip("%")) for reason in reasons]
+    assert certainties == sorted(certainties)
+    assert len(certainties) == 30
+
+    reviewer = Reviewer(project, lead)
+    item = reviewer.next(queue=queue.pk)
+    reviewer.post(f"review-items/{item['id']}/verdict/", spans=item["suggestion"])
+    [model] = training.launch(project, labels="current", **QUICK)
+    assert len(list(training.labelled_utterances(model))) == 121
+
+
+def test_luke_teaches_in_shards_and_a_failed_stage_resumes(project, tmp_path, monkeypatch):
+    monkeypatch.setattr(training, "SHARD_SIZE", 12)
+    luke = str(build_tiny_luke(tmp_path / "luke"))
+    [model] = training.launch(project, teacher=luke, **QUICK | {"epochs": 1})
+    model.jobs.filter(kind="distil.student").update(state="failed")
+    run_jobs()
+    jobs.retry(model.jobs.first())
+    run_jobs()
+    stages = list(model.jobs.order_by("pk").values_list("kind", "state", "attempt"))
+    kinds = ["distil.teacher", *["distil.label"] * 3, "distil.student", "train"]
+    assert stages == [(kind, Job.State.DONE, 1) for kind in kinds]
+    board = Scoreboard(project)
+    assert (board.after, board.distilled.model) == (None, model)
