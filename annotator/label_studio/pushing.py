@@ -103,5 +103,5 @@ def _take_items(link: LabelStudioLink, queue: Queue, wanted: int) -> list[Pushed
     taken: list[PushedItem] = []
     while len(taken) < wanted and (item := leases.next_item(queue, user, held)):
         held.add(item.pk)
-        taken.append(link.pushed.create(item=item, revision=item.served))
+        taken.append(link.pushed.create(item=item, revision=leases.revision_to_judge(item)))
     return taken

@@ -45,8 +45,8 @@ def _sample(path: Path) -> bytes:
     with path.open("rb") as file:
         blocks = iter(partial(file.read, _BLOCK_BYTES), b"")
         block = next((block for block in blocks if not block.isascii()), b"")
-        pairs = iter(partial(file.read, 2), b"")
-        return block + b"".join(takewhile(lambda pair: not pair.isascii(), pairs))
+        pairs = takewhile(lambda pair: not pair.isascii(), iter(partial(file.read, 2), b""))
+        return block + b"".join(pairs)
 
 
 @contextmanager

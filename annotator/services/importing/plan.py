@@ -1,12 +1,14 @@
 """Comparing a delivery with what the split holds. Nothing here writes."""
 
 from array import array
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
-from annotator.models import Project, Split, SplitName, Status, Utterance
+from django.db.models import Exists, OuterRef, QuerySet
+
+from annotator.models import Change, Project, Revision, Split, SplitName, Status, Utterance
 from annotator.services.importing.delivery import BATCH, Delivery, Row, Spool, batches
 from annotator.services.importing.report import ImportReport
 from mlcore.corpus.deliveries import NEW, Fingerprints, Matching, respellings, text_fingerprint
@@ -38,12 +40,9 @@ class Plan:
             plan._settle_types(project.entity_types if project else [])
             if project:
                 splits = {split.name: split for split in project.splits.all()}
-                plan._compare(splits[report.split], use_ids)
+                held_out = plan._compare(splits[report.split], use_ids)
                 if report.split in _OTHER_SIDE:
-                    other = _values(splits[_OTHER_SIDE[report.split]], "text")
-                    texts = set(delivery.fingerprints.texts)
-                    shared = texts.intersection(text_fingerprint(text) for (text,) in other)
-                    report.in_train_and_test = sum(t in shared for t in delivery.fingerprints.texts)
+                    plan._count_shared_texts(splits[_OTHER_SIDE[report.split]], held_out)
             report.added = plan.matches.count(NEW)
             report.notes["utterances not labelled yet"] = delivery.unlabelled
             yield plan
@@ -64,13 +63,15 @@ class Plan:
             delivery.types.keys() - delivery.respellings.keys() - {*known}
         )
 
-    def _compare(self, split: Split, use_ids: bool) -> None:
+    def _compare(self, split: Split, use_ids: bool) -> set[int]:
+        """Returns the delivered utterances that were here once, and are held out for testing."""
         self.size = split.size
         if not split.size:
-            return
+            return set()
         known, row_ids, document_ids = Fingerprints(), array("q"), array("q")
         fields = ("pk", "text", "external_id", "document__name", "document")
-        for pk, text, name, document, document_id in _values(split, *fields):
+        rows = chain(_values(split.utterances, *fields), _values(_held_out(split), *fields))
+        for pk, text, name, document, document_id in rows:
             known.add(text, name, document or "")
             row_ids.append(pk)
             document_ids.append(document_id or 0)
@@ -83,15 +84,32 @@ class Plan:
             match = max(self.matches[index] for index in indexes)
             if name and match != NEW and document_ids[match]:
                 self.continued_documents[name] = document_ids[match]
+        self._compare_known(split, row_ids)
+        here = split.utterances.count()
+        held_out = {index for index, match in enumerate(self.matches) if match >= here}
+        self.report.notes["utterances held out for testing, and left as they are"] = len(held_out)
+        return held_out
+
+    def _compare_known(self, split: Split, row_ids: Sequence[int]) -> None:
         pairs = zip(self.delivery, self.matches, strict=True)
         same_format = split.layout.get("format") == self.delivery.layout.get("format")
         for batch in batches((row, row_ids[match]) for row, match in pairs if match != NEW):
             stored = Utterance.objects.filter(pk__in=[pk for _, pk in batch]).values(
-                "pk", "position", "text", "tokens", "spans", "status", *_DETAILS
+                "pk", "split", "position", "text", "tokens", "spans", "status", *_DETAILS
             )
-            by_id = {values["pk"]: values for values in stored}
+            by_id = {values["pk"]: values for values in stored if values["split"] == split.pk}
             for row, pk in batch:
-                self._compare_one(row, by_id[pk], same_format)
+                if pk in by_id:
+                    self._compare_one(row, by_id[pk], same_format)
+
+    def _count_shared_texts(self, other: Split, held_out: set[int]) -> None:
+        if other.size:
+            texts = self.delivery.fingerprints.texts
+            others = (text_fingerprint(text) for (text,) in _values(other.utterances, "text"))
+            shared = set(texts).intersection(others)
+            self.report.in_train_and_test = sum(
+                text in shared and index not in held_out for index, text in enumerate(texts)
+            )
 
     def _compare_one(self, row: Row, stored: Any, same_format: bool) -> None:
         report, text = self.report, stored["text"]
@@ -126,5 +144,14 @@ class Plan:
         raise InputError("\n".join([*problems, advice]))
 
 
-def _values(split: Split, *fields: str) -> Iterator[tuple[Any, ...]]:
-    return split.utterances.order_by("position").values_list(*fields).iterator(BATCH)
+def _held_out(split: Split) -> QuerySet[Utterance]:
+    """What a hold-out moved to the test split, which was empty until then."""
+    hold_out = split.project.changes.filter(reason=Change.Reason.HOLD_OUT).last()
+    if split.name != SplitName.TRAIN or hold_out is None:
+        return Utterance.objects.none()
+    earlier = Revision.objects.filter(utterance=OuterRef("pk"), change__number__lt=hold_out.number)
+    return split.project.splits.get(name=SplitName.TEST).utterances.filter(Exists(earlier))
+
+
+def _values(utterances: QuerySet[Utterance], *fields: str) -> Iterator[tuple[Any, ...]]:
+    return utterances.order_by("position").values_list(*fields).iterator(BATCH)

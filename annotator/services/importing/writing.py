@@ -129,7 +129,7 @@ def _update(split: Split, change: Change, plan: Plan) -> None:
             if spans is not None and pk not in verdicts:
                 relabelled.append((pk, text, spans))
             elif spans is not None and (given := tuple(Span(*s) for s in spans)) != verdicts[pk]:
-                report.disagree(line, position, text, given, verdicts[pk])
+                report.disagree(line, position, text, given, verdicts[pk] or ())
         Mention.objects.filter(utterance__in=[pk for pk, _, _ in relabelled]).delete()
         _add_labels(change, split, relabelled)
         with connection.cursor() as cursor:

@@ -20,6 +20,7 @@ SAMPLE_LINES = 5000
 # What a row counts towards the size of a record, besides its characters.
 ROW_COST = 20
 _PHRASE_TYPES = {"NP", "VP", "PP", "ADVP", "ADJP", "SBAR", "PRT", "INTJ", "CONJP", "LST", "UCP"}
+_PARTING = "part sentences by blank rows, or by a column sentence_id"
 _COUNTER = re.compile(r"(?:\D{1,12}?)?(\d{1,9})(?:[-.]\d+)?")
 
 
@@ -98,8 +99,9 @@ def counts_or_repeats(values: Sequence[str]) -> bool:
     )
 
 
-def choose_sentence_column(layout: Layout, sample: Sequence[Row], has_blank_rows: bool) -> None:
+def choose_sentence_column(reading: Reading, sample: Sequence[Row], has_blank_rows: bool) -> None:
     """Note the column that says where sentences start, if there is one."""
+    layout = reading.layout
     columns = {
         name: values
         for name, values in zip(layout.columns, zip(*sample, strict=True), strict=False)
@@ -114,12 +116,15 @@ def choose_sentence_column(layout: Layout, sample: Sequence[Row], has_blank_rows
         numbered = all(_COUNTER.fullmatch(value) for value in values if value)
         if numbered and counts_or_repeats(values) and most < changes < (len(values) - 1) * 0.75:
             layout.sentence_column, most = name, changes
+    for name, values in columns.items():
+        counts_tokens = values[:2] in (("0", "1"), ("1", "2")) and counts_or_repeats(values)
+        if counts_tokens and values[0] in values[1:] and not layout.sentence_column:
+            raise FileError(reading.name, f"{name} starts anew, but nothing marks it; {_PARTING}")
 
 
 def endless(reading: Reading, line: int) -> FileError:
     """For rows that have gone past the limits with no end of the sentence in sight."""
-    cause = "the utterance is too long; part sentences by blank rows, or by a column sentence_id"
-    return FileError(reading.name, cause, line)
+    return FileError(reading.name, f"the utterance is too long; {_PARTING}", line)
 
 
 def check_width(reading: Reading, width: int) -> None:

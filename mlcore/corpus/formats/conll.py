@@ -27,7 +27,9 @@ _BREAK = re.compile(r"[\t\n\r]+")
 def split_line(line: str) -> Row:
     """Tabs, where a line has them, let tokens and types hold spaces."""
     line = line.rstrip(" \t")
-    return [cell.strip(" ") for cell in line.split("\t")] if "\t" in line else line.split()
+    if "\t" in line:
+        return [cell.strip(" ") for cell in line.split("\t")]
+    return [cell for cell in line.split(" ") if cell]
 
 
 def read(reading: Reading) -> Iterator[Utterance]:
@@ -184,7 +186,7 @@ def _learn_layout(reading: Reading) -> set[str]:
         index = layout.columns.index(layout.tag_column)
         tags = [[row[index] for row in sentence] for sentence in sentences]
     learn_tags(reading, tags)
-    columns.choose_sentence_column(layout, rows, len(sentences) > 1)
+    columns.choose_sentence_column(reading, rows, len(sentences) > 1)
     return {NO_TAG, *chain.from_iterable(tags)}
 
 

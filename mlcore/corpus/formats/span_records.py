@@ -86,9 +86,8 @@ def _refuse_unknown_labels(record: Record) -> None:
     for key, value in record.items():
         first = value[0] if isinstance(value, list) and value else None
         if isinstance(first, dict) and not key.casefold().startswith(("predict", "suggest")):
-            looks_labelled = find_name("label", first) and (
-                find_name("start", first) or find_name("spans", [key])
-            )
+            has_place = find_name("start", first) or find_name("spans", [key])
+            looks_labelled = bool(has_place and find_name("label", first))
         else:
             looks_labelled = isinstance(first, list) and list(map(type, first)) == [int, int, str]
         if looks_labelled:

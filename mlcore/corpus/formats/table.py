@@ -150,7 +150,7 @@ def _learn_layout(reading: Reading) -> int:
     if sum(token.count(" ") > 1 for token in tokens) > len(tokens) / 2:
         cause = "the rows hold sentences, but a table needs one token per row; use JSON lines"
         raise FileError(reading.name, cause, first_line)
-    columns.choose_sentence_column(layout, rows, len(blocks) > 1)
+    columns.choose_sentence_column(reading, rows, len(blocks) > 1)
     layout.blank_rows = len(blocks) > 1 or not layout.sentence_column
     if layout.sentence_column:
         key = names.index(layout.sentence_column)

@@ -169,6 +169,17 @@ def test_a_change_on_both_sides_is_reported_until_they_agree(server, remote, pus
     assert pulling.pull_verdicts(server, project).conflicts == []
 
 
+def test_annotators_who_disagree_are_reported(server, remote, pushed, monkeypatch):
+    project, tasks = pushed
+    remote.annotate(tasks[0], results(MENDED))
+    tasks = tasks_of(remote)
+    tasks[0]["annotations"].append({"completed_by": 99, "result": results(OTHER)})
+    monkeypatch.setattr(server, "tasks", lambda project_id: tasks)
+    (conflict,) = pulling.pull_verdicts(server, project).conflicts
+    assert "annotators disagree" in conflict
+    assert labels_of(project, 0) == GIVEN
+
+
 def test_spaces_are_trimmed_and_bad_offsets_or_edited_text_are_reported(server, remote, pushed):
     project, tasks = pushed
     remote.annotate(tasks[0], results("😀 ring [Northwind ](ORG)now"))

@@ -6,6 +6,7 @@ from django.db import connection
 
 from annotator.models import Change, Document, Mention, Project, Revision, Utterance
 from annotator.services import labels, snapshots
+from annotator.services.hold_out import hold_out
 from annotator.services.importing import import_utterances
 from annotator.services.importing.delivery import BATCH
 from mlcore.corpus.formats import read_utterances
@@ -135,6 +136,15 @@ def test_calls_without_names_are_numbered_on_and_named_ones_are_continued():
 def test_utterances_in_both_train_and_test_are_counted():
     deliver(RIGHT, BROKEN)
     assert "in both train and test: 1" in str(deliver(WRONG, "other", split="test"))
+
+
+def test_a_repeated_delivery_does_not_bring_held_out_calls_back():
+    calls = [utterance(f"call [Elm](ORG) {n}", document=f"doc-{n // 2}") for n in range(10)]
+    deliver(*calls)
+    hold_out(Project.objects.get(), None)
+    report = deliver(*calls)
+    assert (counts(report), report.in_train_and_test) == ((0, 0, 8), 0)
+    assert "held out for testing, and left as they are: 2" in str(report)
 
 
 def test_a_type_in_another_letter_case_is_the_known_type():

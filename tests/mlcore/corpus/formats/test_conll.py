@@ -110,6 +110,7 @@ def test_iob1_with_four_columns_keeps_neighbours_and_documents_apart(files):
         ("word\tO\ntag\tB-PROD\n", [("tag", "PROD")]),
         ("a\u2028b\tB-PER\nc\x0cd\tO\n", [("a\u2028b", "PER")]),
         ("555\tCD\tO\n12\tCD\tB-PROD\n", [("12", "PROD")]),
+        ("Zoë\xa0Lee B-PER\nrang O\n", [("Zoë\xa0Lee", "PER")]),
         ("Zoë\tPER\n", [("Zoë", "PER")]),
     ],
 )
