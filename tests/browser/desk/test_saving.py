@@ -179,3 +179,15 @@ def test_two_annotators_share_a_queue_and_a_lead_settles_their_disagreement(proj
     lead.click("Take bob's answer")
     lead.wait_until_saved()
     assert labels_of(project, 0) == "we use zendesk daily"
+
+
+def test_a_verdict_that_the_server_keeps_failing_on_is_kept_and_blocks_no_other(desk):
+    path = f"**/review-items/{desk.page.get_attribute('#item', 'data-item')}/verdict/"
+    desk.page.route(path, lambda route: route.fulfill(status=500))
+    desk.press("a", "Enter")
+    desk.shows("Not saved", "#refusal")
+    desk.shows("1 unsaved", "#saving")
+    desk.page.unroute(path)
+    desk.press("c")
+    desk.wait_until_saved()
+    assert judged() == [(1, "ann"), (0, "ann")]
