@@ -19,8 +19,13 @@ COMMANDS = {
     "find": "List the likeliest label errors of a file, with no project",
     "insights": "Find casual talk, concepts, intents and categories in calls",
     "adduser": "Give a user a role in a project",
-    "token": "Print a new API token for a user",
+    "token": "Print a new API token for a user, or revoke tokens",
     "worker": "Run a worker alone",
+    "backup": "Write projects, with their history and models, to one file",
+    "restore": "Add the projects of a backup to this installation",
+    "prune": "Remove the files of a project's old scans and training stages",
+    "erase": "Remove one call from a project, with its history",
+    "delete": "Remove a project, with all its files",
 }
 
 

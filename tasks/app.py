@@ -1,16 +1,12 @@
 """The Celery app. It has two tasks, and each has one slot per worker."""
 
-import os
-import socket
 import threading
 from collections.abc import Callable
 from functools import partial
 
-from annotator.services import broker
+from annotator.services import broker, workers
 from tasks.reorder import reorder
 from tasks.runner import despite_outage, run_ready_jobs
-
-WORKER_NAME = f"{socket.gethostname()}:{os.getpid()}"
 
 app = broker.celery_app()
 stopping = threading.Event()
@@ -34,7 +30,7 @@ class Slot:
                 self.busy.release()
 
 
-job_slot = Slot(partial(run_ready_jobs, WORKER_NAME, stopping))
+job_slot = Slot(partial(run_ready_jobs, workers.own_name(), stopping))
 reorder_slot = Slot(reorder)
 
 

@@ -11,7 +11,7 @@ from tasks.kinds import Store
 
 
 def pre_label(job: Job, progress: Progress) -> Store:
-    model = job.project.trained_models.get(pk=job.options["model"])
+    model = serving.required_model(job.project)
     split = job.project.splits.get(name=SplitName.UNLABELED)
 
     def waiting() -> Iterator[tuple[int, str]]:

@@ -2,7 +2,6 @@
 
 import logging
 import shutil
-import signal
 import subprocess
 import threading
 import time
@@ -14,6 +13,7 @@ from django.db import DatabaseError, InterfaceError, connection
 from annotator.models import Job
 from annotator.services import attempts
 from annotator.services.workers import PYTHON_MODULE
+from tasks import failures
 
 T = TypeVar("T")
 logger = logging.getLogger(__name__)
@@ -24,15 +24,14 @@ _LOOK_EVERY_SECONDS = 0.05
 def run_ready_jobs(worker: str, stopping: threading.Event) -> None:
     while not stopping.is_set() and (job := attempts.claim(worker)):
         status = _supervise(job, stopping)
+        # Before any write, which may need the space.
+        cause = failures.of_exit(status)
+        _tidy_up(job)
         # These change nothing if the attempt has ended the job itself.
         if stopping.is_set():
             attempts.release(job)
         else:
-            attempts.crashed(job, _cause_of_death(status))
-        if Job.objects.filter(pk=job.pk, attempt=job.attempt, state=Job.State.DONE).exists():
-            job.checkpoint_file.unlink(missing_ok=True)
-        else:
-            shutil.rmtree(job.folder, ignore_errors=True)
+            attempts.crashed(job, cause)
 
 
 def despite_outage(action: Callable[[], T]) -> T | None:
@@ -58,10 +57,13 @@ def _supervise(job: Job, stopping: threading.Event) -> int:
     return child.returncode
 
 
-def _cause_of_death(status: int) -> str:
-    if status == -signal.SIGKILL:
-        return (
-            "The system killed it, which usually means that it ran out of memory. "
-            "Use a smaller batch size or model, or a larger machine."
-        )
-    return f"Its process ended with status {status}. The worker's log says more."
+def _tidy_up(job: Job) -> None:
+    """A finished job keeps only its result, and an unfinished attempt leaves only its checkpoint."""
+    if Job.objects.filter(pk=job.pk, attempt=job.attempt, state=Job.State.DONE).exists():
+        for path in set(job.folder.parent.glob("*")) - {job.folder}:
+            if path.is_dir():
+                shutil.rmtree(path, ignore_errors=True)
+            else:
+                path.unlink()
+    else:
+        shutil.rmtree(job.folder, ignore_errors=True)

@@ -11,7 +11,7 @@ from tasks.lifeline import when_parent_is_gone
 django.setup()
 
 from annotator.services import attempts, broker, ranking, workers  # noqa: E402
-from tasks.app import WORKER_NAME, app, job_slot, stopping  # noqa: E402
+from tasks.app import app, job_slot, stopping  # noqa: E402
 from tasks.runner import despite_outage  # noqa: E402
 
 _SWEEP_SECONDS = 2
@@ -28,7 +28,7 @@ def consume() -> None:
         # It also keeps delivered messages for ever. Those still waiting are found by the sweep.
         app.control.purge()
     app.WorkController(
-        hostname=WORKER_NAME,
+        hostname=workers.own_name(),
         pool_cls="threads",
         concurrency=_THREADS,
         prefetch_multiplier=0,
@@ -40,7 +40,7 @@ def consume() -> None:
 
 
 def sweep() -> None:
-    workers.note_alive(WORKER_NAME)
+    workers.note_alive()
     attempts.reclaim_abandoned()
     if not job_slot.busy.locked() and attempts.ready().exists():
         broker.wake(broker.RUN_JOBS)
@@ -59,7 +59,7 @@ def main() -> None:
         stopping.wait(_SWEEP_SECONDS)
     stopping.set()
     with job_slot.busy:
-        despite_outage(lambda: workers.note_gone(WORKER_NAME))
+        despite_outage(workers.note_gone)
         # The running job has been handed back, and Celery's own shutdown would take seconds.
         os._exit(0)
 

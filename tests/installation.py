@@ -2,9 +2,10 @@
 
 import json
 import os
+import sqlite3
 import subprocess
 import sys
-from contextlib import suppress
+from contextlib import closing, suppress
 from pathlib import Path
 
 import httpx
@@ -67,10 +68,13 @@ class Installation:
     def sign_up(self, project, role="lead"):
         """Create a user named like the role, make `api` theirs, and return their password."""
         password = self.run("adduser", role, "--project", project, "--role", role).strip()
-        headers = {"Authorization": f"Token {self.run('token', role).strip()}"}
+        self.use_token(self.run("token", role).strip(), project)
+        return password
+
+    def use_token(self, token, project):
+        self.token, headers = token, {"Authorization": f"Token {token}"}
         base = f"{self.url}/api/v1/projects/{project}/"
         self.api = httpx.Client(base_url=base, headers=headers, timeout=60, trust_env=False)
-        return password
 
     def jobs(self):
         return self.api.get("jobs/").raise_for_status().json()["results"][::-1]
@@ -78,6 +82,11 @@ class Installation:
     def give_verdict(self, item, spans, **more):
         url = f"{self.url}/api/v1/review-items/{item['id']}/verdict/"
         return self.api.post(url, json={"spans": spans, **more})
+
+    def count_rows(self, table):
+        """In the embedded store."""
+        with closing(sqlite3.connect(self.home / "tagmend.sqlite3")) as store:
+            return store.execute(f"SELECT count(*) FROM {table}").fetchone()[0]
 
     def close(self):
         for process in self.processes:

@@ -1,6 +1,6 @@
 from django.urls import URLPattern, URLResolver, include, path
 
-from annotator.api import files
+from annotator.api import files, housekeeping
 
 app_name = "api"
 urlpatterns: list[URLPattern | URLResolver] = [
@@ -10,5 +10,7 @@ urlpatterns: list[URLPattern | URLResolver] = [
     path("", include("annotator.api.lead.urls")),
     path("projects/<slug:slug>/", include("annotator.api.insights")),
     path("projects/<slug:slug>/", include("annotator.api.work.urls")),
-    # end of api urls
+    path("projects/<slug:slug>/erase-call/", housekeeping.EraseView.as_view(), name="erase-call"),
+    path("projects/<slug:slug>/prune/", housekeeping.PruneView.as_view(), name="prune"),
+    path("projects/<slug:slug>/delete/", housekeeping.DeleteView.as_view(), name="delete-project"),
 ]

@@ -1,5 +1,6 @@
 from django.conf import settings
 from django.db import models
+from django.utils import timezone
 
 
 class ApiToken(models.Model):
@@ -9,7 +10,7 @@ class ApiToken(models.Model):
     digest = models.CharField(max_length=64, unique=True)
     # Enough of the token for its owner to recognise it.
     prefix = models.CharField(max_length=8)
-    created_at = models.DateTimeField(auto_now_add=True)
+    created_at = models.DateTimeField(default=timezone.now, editable=False)
 
     def __str__(self) -> str:
         return f"{self.prefix}…"

@@ -1,3 +1,4 @@
+import uuid
 from pathlib import Path
 
 from django.db import models
@@ -23,6 +24,8 @@ class Job(models.Model):
     project = models.ForeignKey(Project, models.CASCADE, related_name="jobs")
     # A key of `tasks.kinds.KINDS`.
     kind = models.CharField(max_length=32)
+    # Names its folder, which so keeps its name when the project is restored under other ids.
+    key = models.UUIDField(default=uuid.uuid4, editable=False)
     title = models.CharField(max_length=200)
     options = models.JSONField(default=dict)
     scan = models.ForeignKey(Scan, models.CASCADE, null=True, related_name="jobs")
@@ -39,7 +42,7 @@ class Job(models.Model):
     progress = models.FloatField(default=0)
     step = models.CharField(max_length=200, blank=True)
     error = models.TextField(blank=True)
-    created_at = models.DateTimeField(auto_now_add=True)
+    created_at = models.DateTimeField(default=timezone.now, editable=False)
     started_at = models.DateTimeField(null=True)
     heartbeat_at = models.DateTimeField(null=True)
     expected_at = models.DateTimeField(null=True)
@@ -51,7 +54,7 @@ class Job(models.Model):
     @property
     def artefact(self) -> str:
         """This attempt's own folder, within the project's."""
-        return f"job-{self.pk}/attempt-{self.attempt}"
+        return f"{self.kind}-{self.key.hex[:12]}/attempt-{self.attempt}"
 
     @property
     def folder(self) -> Path:

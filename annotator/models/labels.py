@@ -1,5 +1,6 @@
 from django.conf import settings
 from django.db import models
+from django.utils import timezone
 
 from annotator.models.corpus import Split, Status, Utterance
 from annotator.models.fields import SpansField
@@ -17,6 +18,10 @@ class Change(models.Model):
         UNDO = "undo"
         SYNC = "sync"
         HOLD_OUT = "hold-out", "Hold-out"
+        ERASURE = "erasure"
+
+    # Changes that take utterances out of a split.
+    RESHAPING = (Reason.HOLD_OUT, Reason.ERASURE)
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="changes", db_index=False)
     # Counts up in the order of commits, which ids do not. None while an import is being written.
@@ -25,7 +30,7 @@ class Change(models.Model):
     author = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+"
     )
-    created_at = models.DateTimeField(auto_now_add=True)
+    created_at = models.DateTimeField(default=timezone.now, editable=False)
 
     class Meta:
         constraints = [
@@ -75,7 +80,7 @@ class Snapshot(models.Model):
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="snapshots", db_index=False)
     number = models.PositiveIntegerField()
-    created_at = models.DateTimeField(auto_now_add=True)
+    created_at = models.DateTimeField(default=timezone.now, editable=False)
 
     class Meta:
         constraints = [

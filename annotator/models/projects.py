@@ -1,8 +1,10 @@
+import uuid
 from pathlib import Path
 
 from django.conf import settings
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
+from django.utils import timezone
 
 
 class Role(models.TextChoices):
@@ -11,9 +13,16 @@ class Role(models.TextChoices):
     LEAD = "lead"
 
 
+class VisibleProjects(models.Manager["Project"]):
+    def get_queryset(self) -> models.QuerySet["Project"]:
+        return super().get_queryset().filter(is_hidden=False)
+
+
 class Project(models.Model):
     slug = models.SlugField(max_length=64, unique=True)
     name = models.CharField(max_length=200)
+    # Names its folder. An id would not do: a store on SQLite and one on PostgreSQL may share a home.
+    key = models.UUIDField(default=uuid.uuid4, editable=False)
     entity_types = models.JSONField(default=list, blank=True)
     guidelines = models.TextField(blank=True)
     round_percent = models.FloatField(
@@ -29,7 +38,12 @@ class Project(models.Model):
     is_synthetic = models.BooleanField(default=False)
     # The number of the newest change to the labels.
     version = models.PositiveIntegerField(default=0)
-    created_at = models.DateTimeField(auto_now_add=True)
+    created_at = models.DateTimeField(default=timezone.now, editable=False)
+    # While it is restored or deleted, which takes many transactions.
+    is_hidden = models.BooleanField(default=False, editable=False)
+
+    objects = VisibleProjects()
+    with_hidden = models.Manager["Project"]()
 
     class Meta:
         ordering = ["name"]
@@ -40,7 +54,7 @@ class Project(models.Model):
     @property
     def folder(self) -> Path:
         """Holds every file of this project."""
-        return settings.ARTEFACTS / f"project-{self.pk}"
+        return settings.ARTEFACTS / f"{self.slug}-{self.key.hex[:12]}"
 
 
 class Membership(models.Model):

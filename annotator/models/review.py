@@ -2,6 +2,7 @@ import uuid
 
 from django.conf import settings
 from django.db import models
+from django.utils import timezone
 
 from annotator.models.corpus import Split, Utterance
 from annotator.models.fields import SpansField
@@ -31,7 +32,7 @@ class Queue(models.Model):
     remaining = models.PositiveIntegerField(default=0)
     # The split's version when the ranking was last brought up to date.
     ranked_version = models.PositiveIntegerField(default=0)
-    created_at = models.DateTimeField(auto_now_add=True)
+    created_at = models.DateTimeField(default=timezone.now, editable=False)
 
     def __str__(self) -> str:
         return f"{self.kind} queue {self.pk}"
@@ -101,7 +102,7 @@ class Verdict(models.Model):
     # What it wrote. A second opinion writes nothing.
     change = models.OneToOneField(Change, models.CASCADE, null=True, related_name="verdict")
     replaces = models.ForeignKey("self", models.SET_NULL, null=True, related_name="+")
-    created_at = models.DateTimeField(auto_now_add=True)
+    created_at = models.DateTimeField(default=timezone.now, editable=False)
     # Set while the verdict is undone or replaced. Count only the others.
     undone_at = models.DateTimeField(null=True)
 
@@ -134,7 +135,7 @@ class Flag(models.Model):
     utterance = models.ForeignKey(Utterance, models.CASCADE, related_name="flags")
     author = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
     comment = models.TextField()
-    created_at = models.DateTimeField(auto_now_add=True)
+    created_at = models.DateTimeField(default=timezone.now, editable=False)
     resolved_at = models.DateTimeField(null=True)
 
     def __str__(self) -> str:

@@ -1,6 +1,7 @@
 from pathlib import Path
 
 from django.db import models
+from django.utils import timezone
 
 from annotator.models.corpus import Split
 from annotator.models.labels import Snapshot
@@ -25,7 +26,9 @@ class Scan(models.Model):
     threshold = models.FloatField(null=True, blank=True)
     # Where the scores are, within the project's folder. Empty until the scan is done.
     artefact = models.CharField(max_length=200, blank=True)
-    created_at = models.DateTimeField(auto_now_add=True)
+    # Its files are gone, so its queue keeps only the items that it has.
+    is_pruned = models.BooleanField(default=False)
+    created_at = models.DateTimeField(default=timezone.now, editable=False)
 
     def __str__(self) -> str:
         return f"scan {self.pk}"

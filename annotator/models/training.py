@@ -15,7 +15,7 @@ class Round(models.Model):
     number = models.PositiveIntegerField()
     # Training utterances reviewed by its end, earlier rounds included.
     reviewed = models.PositiveIntegerField()
-    ended_at = models.DateTimeField(auto_now_add=True)
+    ended_at = models.DateTimeField(default=timezone.now, editable=False)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["project", "number"], name="one_round_each")]
@@ -78,7 +78,7 @@ class Promotion(models.Model):
     author = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+"
     )
-    created_at = models.DateTimeField(auto_now_add=True)
+    created_at = models.DateTimeField(default=timezone.now, editable=False)
     rolled_back_at = models.DateTimeField(null=True)
 
     def __str__(self) -> str:
@@ -92,7 +92,7 @@ class Evaluation(models.Model):
     test_version = models.PositiveIntegerField()
     scores = models.JSONField()
     artefact = models.CharField(max_length=200)
-    created_at = models.DateTimeField(auto_now_add=True)
+    created_at = models.DateTimeField(default=timezone.now, editable=False)
 
     class Meta:
         constraints = [

@@ -56,6 +56,11 @@ def issue_token(user: User) -> str:
     return token
 
 
+def revoke_tokens(user: User, prefix: str = "") -> int:
+    """Those that start with `prefix`, or with a whole token. Without one, all of them."""
+    return user.api_tokens.filter(prefix__startswith=prefix[:8]).delete()[0]
+
+
 def user_of_token(token: str) -> User | None:
     return User.objects.filter(api_tokens__digest=_digest(token), is_active=True).first()
 

@@ -9,7 +9,7 @@ from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from annotator.models import Job
-from annotator.services import broker, jobs
+from annotator.services import broker, jobs, workers
 
 # A running job whose worker has been silent for this long is taken from it.
 LEASE = timedelta(seconds=30)
@@ -81,8 +81,9 @@ def release(job: Job, **fields: Any) -> None:
 
 def reclaim_abandoned() -> None:
     silent_since = timezone.now() - LEASE
-    for job in Job.objects.filter(state=Job.State.RUNNING, heartbeat_at__lt=silent_since):
-        crashed(job, "Its worker went silent. Check that machine's memory and log, then retry.")
+    for job in Job.objects.filter(state=Job.State.RUNNING):
+        if (job.heartbeat_at and job.heartbeat_at < silent_since) or workers.has_died(job.worker):
+            crashed(job, "Its worker went silent. Check that machine's memory and log, then retry.")
 
 
 def _update(job: Job, **fields: Any) -> bool:

@@ -1,6 +1,7 @@
 """Waking the workers. A message carries no work, so losing or repeating one does no harm."""
 
 import logging
+import time
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from typing import Any
@@ -10,6 +11,8 @@ from django.db import transaction
 
 RUN_JOBS = "tagmend.run_jobs"
 REORDER = "tagmend.reorder"
+
+_PAUSE_SECONDS = 0.1
 
 logger = logging.getLogger(__name__)
 # Sending happens beside the request, so a slow or absent broker never delays a verdict.
@@ -50,3 +53,5 @@ def _send(task: str) -> None:
         celery_app().send_task(task)
     except Exception as error:  # noqa: BLE001 - the workers' own sweep finds the work anyway.
         logger.warning("The broker could not be reached (%s).", type(error).__name__)
+    # Calls that come meanwhile share the next message.
+    time.sleep(_PAUSE_SECONDS)

@@ -4,10 +4,10 @@ import random
 from collections.abc import Sequence
 
 from django.contrib.auth.models import User
-from django.db import connection
 
-from annotator.models import Change, Job, Mention, Project, ReviewItem, Split, SplitName, Utterance
-from annotator.services import importing, labels
+from annotator.models import Change, Mention, Project, ReviewItem, SplitName
+from annotator.services import labels
+from annotator.services.reshaping import place, reshaping
 from mlcore.errors import InputError
 
 SHARE = 0.2
@@ -18,23 +18,18 @@ def hold_out(project: Project, author: User | None) -> int:
 
     Models that were trained before have seen them, and are no longer scored.
     """
-    with importing.exclusive(), labels.locked(project):
+    with reshaping(project):
         train, test = (project.splits.get(name=n) for n in (SplitName.TRAIN, SplitName.TEST))
         if test.size:
             raise InputError("This project has a test split already.")
-        if project.jobs.filter(state__in=Job.UNFINISHED).exists():
-            raise InputError("Jobs are reading the training split. Wait for them, or cancel them.")
         rows = list(train.utterances.order_by("position").values_list("pk", "document", "text"))
         held = _choose(rows)
-        _place(test, [pk for pk, _, _ in rows if pk in held])
-        _place(train, [pk for pk, _, _ in rows if pk not in held])
+        place(test, [pk for pk, _, _ in rows if pk in held])
+        place(train, [pk for pk, _, _ in rows if pk not in held])
         test.layout = train.layout
         test.save(update_fields=["layout"])
         Mention.objects.filter(utterance__split=test).update(split=test)
         ReviewItem.objects.filter(utterance__split=test, is_open=True).update(is_open=False)
-        # What they have computed so far belongs to the split as it was.
-        project.scans.filter(artefact="").delete()
-        project.trained_models.filter(artefact="").delete()
         change = Change(project=project, reason=Change.Reason.HOLD_OUT, author=author)
         labels.publish(change, [train.pk, test.pk])
     return len(held)
@@ -50,14 +45,3 @@ def _choose(rows: Sequence[tuple[int, int | None, str]]) -> set[int]:
         raise InputError("The training split is too small to hold out a part of it.")
     chosen = random.Random(0).sample(list(groups.values()), max(1, round(SHARE * len(groups))))
     return {pk for group in chosen for pk in group}
-
-
-def _place(split: Split, ids: Sequence[int]) -> None:
-    """In order, so that each row moves to a position that is free by then."""
-    with connection.cursor() as cursor:
-        cursor.executemany(
-            f"UPDATE {Utterance._meta.db_table} SET split_id = %s, position = %s WHERE id = %s",
-            [(split.pk, position, pk) for position, pk in enumerate(ids)],
-        )
-    split.size = len(ids)
-    split.save(update_fields=["size"])

@@ -15,15 +15,13 @@ QUEUE_SIZE = 5000
 
 
 def launch(project: Project) -> Job:
-    model = serving.required_model(project)
+    serving.required_model(project)
     with labels.locked(project):
         split = project.splits.get(name=SplitName.UNLABELED)
         if not split.utterances.filter(spans__isnull=True).exists():
             raise InputError("Nothing in the unlabeled split is waiting for labels.")
         pending = project.jobs.filter(kind="pre-label", state__in=Job.UNFINISHED).first()
-        return pending or jobs.enqueue(
-            project, "pre-label", f"Pre-labelling with {model}", options={"model": model.pk}
-        )
+        return pending or jobs.enqueue(project, "pre-label", "Pre-labelling")
 
 
 def fill_queue(project: Project, predictions: Mapping[int, "Prediction"]) -> None:

@@ -31,7 +31,8 @@ def stale_queues() -> QuerySet[Queue]:
     """Each split's newest ranked queue, if labels have changed since it was ordered."""
     ranked = Queue.objects.filter(kind=Queue.Kind.RANKED, scan__isnull=False)
     newest = ranked.filter(split=OuterRef("split")).order_by("-scan").values("pk")[:1]
-    return ranked.filter(pk=Subquery(newest), ranked_version__lt=F("split__version"))
+    usable = ranked.filter(scan__is_pruned=False, project__is_hidden=False)
+    return usable.filter(pk=Subquery(newest), ranked_version__lt=F("split__version"))
 
 
 def open_queue(order: "ScanOrder", top: "Suspects") -> Queue:
@@ -67,7 +68,7 @@ def extend(queue: Queue) -> bool:
     For an annotator who has used up the rows, which takes a stopped worker or many skips.
     """
     waiting = queue.items.filter(is_open=True, utterance__status=Status.UNREVIEWED)
-    if queue.scan is None or queue.remaining <= waiting.count():
+    if queue.scan is None or queue.scan.is_pruned or queue.remaining <= waiting.count():
         return False
     order = order_of(queue.scan)
     top = order.top(FIRST_ITEMS, without=[*_utterances(waiting), *_judged(queue)])

@@ -39,6 +39,7 @@ def launch(
         scan = project.scans.order_by("pk").last()
         if (
             scan
+            and not scan.is_pruned
             and scan.snapshot.number >= split.version
             and (scan.method, scan.folds, scan.settings) == (method, folds, settings)
         ):
@@ -61,6 +62,8 @@ def launch(
 def narrow(scan: Scan, *, types: Sequence[str] = (), threshold: float | None = None) -> None:
     """Change which utterances the scan's queue holds. The stored scores are enough for that."""
     _check_types(scan.project, types)
+    if scan.is_pruned:
+        raise InputError("The scores of this scan have been removed. Scan again.")
     if (scan.types, scan.threshold) != (list(types), threshold):
         scan.types, scan.threshold = list(types), threshold
         scan.save(update_fields=["types", "threshold"])
@@ -73,7 +76,9 @@ def queue_sizes(scan: Scan) -> dict[str | None, list[int]]:
     """How many utterances exceed each of `THRESHOLDS`: for all types (None), and for each."""
     from mlcore.detect import scores  # Imports numpy, which launching a scan does not need.
 
-    return scores.queue_sizes(scan.folder, THRESHOLDS) if scan.artefact else {}
+    return (
+        scores.queue_sizes(scan.folder, THRESHOLDS) if scan.artefact and not scan.is_pruned else {}
+    )
 
 
 def _settings(method: str, options: dict[str, Any]) -> dict[str, Any]:

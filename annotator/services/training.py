@@ -109,7 +109,7 @@ def _labels_version(project: Project, side: str, *, distilled: bool) -> int:
     else:
         in_train = Revision.objects.filter(change=OuterRef("pk"), utterance__split=train)
         imports = Q(Exists(in_train), reason=Change.Reason.IMPORT)
-        changes = project.changes.filter(imports | Q(reason=Change.Reason.HOLD_OUT))
+        changes = project.changes.filter(imports | Q(reason__in=Change.RESHAPING))
         version = changes.aggregate(newest=Max("number", default=0))["newest"]
     return max(version, unlabeled.version if distilled else 0)
 

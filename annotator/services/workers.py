@@ -1,5 +1,7 @@
 """Knowing whether a worker is alive, and running one beside a command."""
 
+import os
+import socket
 import subprocess
 import sys
 import time
@@ -8,36 +10,52 @@ from datetime import timedelta
 from types import TracebackType
 from typing import Self
 
+import psutil
 from django.utils import timezone
 
 from annotator.models import Worker
 
+_HOST = socket.gethostname()
 _SILENCE = timedelta(seconds=10)
 _STOP_SECONDS = 20
 # -P, because a tasks.py in the user's folder would shadow our package.
 PYTHON_MODULE = [sys.executable, "-P", "-m"]
 
 
-def note_alive(name: str) -> None:
-    Worker.objects.update_or_create(name=name, defaults={"seen_at": timezone.now()})
+def own_name() -> str:
+    return f"{_HOST}:{os.getpid()}"
 
 
-def note_gone(name: str) -> None:
-    Worker.objects.filter(name=name).delete()
+def note_alive() -> None:
+    Worker.objects.update_or_create(name=own_name(), defaults={"seen_at": timezone.now()})
 
 
-def any_alive() -> bool:
-    return Worker.objects.filter(seen_at__gt=timezone.now() - _SILENCE).exists()
+def note_gone() -> None:
+    Worker.objects.filter(name=own_name()).delete()
+
+
+def has_died(name: str) -> bool:
+    """This can be known only on the worker's own host. Elsewhere, its silence must tell."""
+    host, _, pid = name.rpartition(":")
+    return host == _HOST and not psutil.pid_exists(int(pid))
+
+
+def any_alive(*, on_this_host: bool = False) -> bool:
+    recent = Worker.objects.filter(seen_at__gt=timezone.now() - _SILENCE)
+    if on_this_host:
+        recent = recent.filter(name__startswith=f"{_HOST}:")
+    return not all(has_died(worker.name) for worker in recent)
 
 
 class LocalWorker:
     """A worker process that ends with this one, however this one ends."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, is_wanted: bool = True) -> None:
+        self._is_wanted = is_wanted
         self._process: subprocess.Popen[bytes] | None = None
 
     def keep_running(self) -> None:
-        if self._process is None or self._process.poll() is not None:
+        if self._is_wanted and (self._process is None or self._process.poll() is not None):
             # In a group of its own, so that Ctrl-C reaches only us and we stop it in good order.
             self._process = subprocess.Popen(
                 [*PYTHON_MODULE, "tasks.worker"], stdin=subprocess.PIPE, process_group=0

@@ -15,7 +15,9 @@ transformers.logging.disable_progress_bar()
 
 def load_tokenizer(name: str) -> Any:
     # Byte-level tokenizers (RoBERTa, LUKE) need the space to see a lone word as a whole word.
-    return transformers.AutoTokenizer.from_pretrained(model_folder(name), add_prefix_space=True)
+    return transformers.AutoTokenizer.from_pretrained(
+        model_folder(name), add_prefix_space=True, trust_remote_code=False
+    )
 
 
 def load_classifier(name: str, tags: Sequence[str]) -> Any:

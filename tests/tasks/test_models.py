@@ -18,7 +18,8 @@ from tests.queues import Reviewer
 from tests.tiny_model import build_tiny_luke
 
 API = "/api/v1/projects/calls/"
-TEXT = "  thanks for calling brightwell this is maria how can i help"
+KNOWN = next(u for u in generate_calls("call", 1) if len(u.spans) > 1)
+TEXT = f"  {KNOWN.text}"
 
 
 @pytest.fixture
@@ -98,16 +99,18 @@ def test_a_lead_promotes_predicts_rolls_back_and_downloads(project, lead, client
         return api.post(f"{API}predict/", body, format="json")
 
     assert "No model is in use" in predict(text=TEXT).json()["detail"]
-    before, after = train(project, epochs=6)
+    before, after = train(project, epochs=12)
     answer = predict(text=TEXT).json()
     assert answer["model"] == after.pk
-    assert ("maria", "PER") in [(TEXT[s["start"] : s["end"]], s["label"]) for s in answer["spans"]]
+    assert [(s["start"] - 2, s["end"] - 2, s["label"]) for s in answer["spans"]] == list(
+        KNOWN.spans
+    )
     assert [len(r["spans"]) > 0 for r in predict(texts=["", TEXT]).json()["results"]] == [
         False,
         True,
     ]
     assert predict(texts=["a"] * 1001).status_code == 400
-    assert "maria<small>PER" in client.post("/projects/calls/models/", {"text": TEXT}).text
+    assert "<small>PER" in client.post("/projects/calls/models/", {"text": TEXT}).text
 
     api.post(f"{API}models/{before.pk}/promote/")
     assert predict(text=TEXT).json()["model"] == before.pk

@@ -21,9 +21,9 @@ class HitsSerializer(Serializer):
 
 
 class EstimateSerializer(Serializer):
-    value = serializers.ReadOnlyField()
-    low = serializers.ReadOnlyField(help_text="The 95% interval's lower end.")
-    high = serializers.ReadOnlyField()
+    value = serializers.FloatField()
+    low = serializers.FloatField(help_text="The 95% interval's lower end.")
+    high = serializers.FloatField()
 
 
 class FindingSerializer(Serializer):

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import extend_schema
 from rest_framework import serializers, status
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -96,6 +97,7 @@ class UtterancesView(LeadAPIView):
 
     serializer_class = UtteranceSerializer
 
+    @extend_schema(parameters=[SearchQuerySerializer], responses=UtteranceSerializer(many=True))
     def get(self, request: Request, slug: str) -> Response:
         filters = self.valid_query(SearchQuerySerializer)
         split = search.split_of(self.project, filters.pop("split"))

@@ -1,0 +1,1 @@
+"""Keeping data, and removing it: backups, pruning, erasure and deletion."""
