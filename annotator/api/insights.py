@@ -133,10 +133,9 @@ class RatingView(CallsAPIView):
     serializer_class = RatingSerializer
 
     def post(self, request: Request, slug: str, pk: int) -> Response:
-        rating = RatingSerializer(data=request.data)
-        rating.is_valid(raise_exception=True)
-        findings.rate(self.call(), self.user, **rating.validated_data)
-        return Response(rating.data)
+        call, rating = self.call(), self.valid_body()
+        findings.rate(call, self.user, **rating)
+        return Response(rating)
 
 
 class InsightsView(ProjectAPIView):
@@ -147,7 +146,8 @@ class InsightsView(ProjectAPIView):
     @extend_schema(responses=OpenApiTypes.OBJECT)
     def get(self, request: Request, slug: str) -> Response:
         newest = analyses.newest_jobs(self.project)
-        job = jobs.summarise(newest)._asdict() if newest else None
+        summary = jobs.summarise(newest)
+        job = summary._asdict() | {"job": summary.job and summary.job.pk} if newest else None
         return Response(findings.overview(self.project) | {"job": job})
 
     @extend_schema(responses={202: OpenApiTypes.OBJECT})
