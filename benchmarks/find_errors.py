@@ -26,29 +26,30 @@ FOLDS = 5
 GOAL, ROUND = 0.8, 0.06
 
 
-def paper_log_probs(noisy, types, words, path):
-    """Out-of-fold log-probabilities for every word, kept in `path` since they take so long."""
-    if not path.exists():
-        fold_of = assign_folds((u.text for u in noisy), FOLDS, 0)
-        log_probs = np.empty((len(words.given), len(tag_set(types))), dtype=np.float32)
-        for fold in range(FOLDS):
-            predicted = predict_fold(noisy, types, fold_of == fold, TrainingSettings(model=BERT))
-            log_probs[fold_of[words.utterance] == fold] = predicted
-        with path.open("wb") as file:
-            np.save(file, log_probs)
-    return np.load(path)
-
-
-def peer_orders(noisy, types, path):
+def run_paper_recipe(noisy, types, path):
+    """Write each utterance's gap, and cleanlab's score from the same predictions."""
     from cleanlab.token_classification.rank import get_label_quality_scores
 
     words = read_words(noisy, types, {})
-    log_probs = paper_log_probs(noisy, types, words, path)
+    fold_of = assign_folds((u.text for u in noisy), FOLDS, 0)
+    log_probs = np.empty((len(words.given), len(tag_set(types))), dtype=np.float32)
+    for fold in range(FOLDS):
+        predicted = predict_fold(noisy, types, fold_of == fold, TrainingSettings(model=BERT))
+        log_probs[fold_of[words.utterance] == fold] = predicted
     gaps = np.maximum.reduceat(word_gaps(log_probs, words.given)[0], words.offsets[:-1])
     cuts = words.offsets[1:-1]
     labels = [tags.tolist() for tags in np.split(words.given, cuts)]
     quality, _ = get_label_quality_scores(labels, np.split(np.exp(log_probs), cuts))
-    return {"The paper's recipe": np.argsort(-gaps), "cleanlab": np.argsort(quality)}
+    table = np.column_stack([gaps, quality])
+    np.savetxt(path, table, delimiter="\t", header="gap\tcleanlab_quality", comments="")
+
+
+def peer_orders(path):
+    table = np.genfromtxt(path, delimiter="\t", names=True)
+    return {
+        "The paper's recipe": np.argsort(-table["gap"], kind="stable"),
+        "cleanlab": np.argsort(table["cleanlab_quality"], kind="stable"),
+    }
 
 
 def review(ranker, clean, wrong, step):
@@ -106,8 +107,8 @@ def main():
     parser.add_argument(
         "--paper",
         type=Path,
-        help="compare with the paper's recipe and cleanlab; the recipe's predictions are kept in "
-        "this file, and made only if it is missing",
+        help="compare with the paper's recipe and cleanlab; their scores are kept in this .tsv "
+        "file, and made only if it is missing",
     )
     parser.add_argument("--plot", type=Path, help="an .svg or .png file")
     parser.add_argument("--step", type=int, default=5, help="verdicts between reorders")
@@ -131,8 +132,9 @@ def main():
         curves[name] = wrong[[finding.index for finding in findings]]
         describe_findings(name, findings, clean, wrong)
     if args.paper:
-        orders = peer_orders(noisy, types, args.paper)
-        curves |= {name: wrong[order] for name, order in orders.items()}
+        if not args.paper.exists():
+            run_paper_recipe(noisy, types, args.paper)
+        curves |= {name: wrong[order] for name, order in peer_orders(args.paper).items()}
     print(f"{'':30}{'wasted':>8}{f'wrong in the first {ROUND:.0%}':>25}")
     for name, hits in curves.items():
         wasted = reviews_to_goal(hits) - math.ceil(GOAL * wrong.sum())

@@ -37,7 +37,7 @@ class Command(TagmendCommand):
     def handle(self, *, file: Path, style: str | None, output: Path | None, **options: Any) -> None:
         from mlcore.detect import find, listing  # Imports scipy, which --help does not need.
 
-        chosen = FindOptions(options).chosen()
+        chosen = FindOptions(options, any_model=True).chosen()
         settings = {name: chosen.pop(name) for name in _SETTINGS if name in chosen}
         if site.SCAN_MODEL:
             settings.setdefault("model", site.SCAN_MODEL)
