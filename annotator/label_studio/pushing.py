@@ -95,7 +95,7 @@ def _take_items(link: LabelStudioLink, queue: Queue, wanted: int) -> list[Pushed
         ranking.reorder(
             queue,
             ranking.order_of(queue.scan),
-            wanted + link.pushed.filter(answer__isnull=True).count(),
+            wanted,
         )
     # An utterance that was pushed from an earlier scan's queue is not asked about again.
     pushed = queue.items.filter(utterance__in=link.pushed.values("item__utterance"))
