@@ -1,6 +1,6 @@
 """Score call insights against a labelled set, beside the paper's method.
 
-python -m benchmarks.insights CALLS.jsonl [--as-speech] [--speaker NAME] [--adapt]
+python -m benchmarks.insights CALLS.jsonl [--as-speech] [--speaker NAME] [--adapt] [--opening N]
 """
 
 import argparse
@@ -80,6 +80,7 @@ def main():
     parser.add_argument("--as-speech", action="store_true", help="lower case, no punctuation")
     parser.add_argument("--speaker", help="keep only this speaker's turns")
     parser.add_argument("--adapt", action="store_true", help="also try an adapted encoder")
+    parser.add_argument("--opening", type=int, default=2, help="casual sentences, for the paper")
     args = parser.parse_args()
     calls, categories = [], categories_beside(args.calls)
     for call in read_calls(args.calls):
@@ -91,7 +92,7 @@ def main():
 
     encoder = Encoder(DEFAULT_ENCODER)
     given = calls, transcribe(calls, encoder), encoder, categories
-    report("paper", calls, list(insights_paper.analyse(*given)))
+    report("paper", calls, list(insights_paper.analyse(*given, args.opening)))
     report("tagmend", calls, ours(*given))
     if args.adapt:
         with TemporaryDirectory() as folder:

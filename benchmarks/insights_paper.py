@@ -11,8 +11,9 @@ from mlcore.insights.phrases import Vocabulary, find_phrases
 from mlcore.insights.results import Category, Concept, Insights, Intent, MarkedSentence
 
 
-def analyse(calls, transcripts, encoder, described):
-    chats, asked = _casual(transcripts), questions.find_questions(transcripts)
+def analyse(calls, transcripts, encoder, described, opening):
+    """The paper does not say how many sentences open a call, so `opening` does."""
+    chats, asked = _casual(transcripts, opening), questions.find_questions(transcripts)
     vocabulary = Vocabulary(transcripts)
     phrases = [find_phrases(t, c, vocabulary) for t, c in zip(transcripts, chats, strict=True)]
     texts = list({phrase.text for own in phrases for phrase in own})
@@ -26,11 +27,11 @@ def analyse(calls, transcripts, encoder, described):
         yield Insights(call.id, sentences, concepts, wishes, tags[n])
 
 
-def _casual(transcripts):
-    """Each call's first two sentences against as many others, on the six counts alone."""
+def _casual(transcripts, opening):
+    """Each call's opening sentences against as many others, on the six counts alone."""
     features = [casual.counts(transcript) for transcript in transcripts]
-    openings = np.vstack([own[:2] for own in features])
-    rest = np.random.default_rng(0).permutation(np.vstack([own[2:] for own in features]))
+    openings = np.vstack([own[:opening] for own in features])
+    rest = np.random.default_rng(0).permutation(np.vstack([own[opening:] for own in features]))
     rest = rest[: len(openings)]
     forest = RandomForestClassifier(random_state=0)
     forest.fit(np.vstack([openings, rest]), [1] * len(openings) + [0] * len(rest))
