@@ -23,7 +23,7 @@ def reorder() -> None:
             ranking.reorder(queue, _order(queue.scan))
         except (OSError, InputError) as error:
             # The other projects' queues must not wait for this one.
-            logger.error("Queue %s cannot be reordered. Scan again. (%s)", queue.pk, error)
+            logger.error("Queue %s cannot be reordered: %s", queue.pk, error)
             ranking.leave_as_it_is(queue)
 
 

@@ -114,6 +114,8 @@ class Scores:
     annotator: Ints
 
     def __init__(self, folder: Path) -> None:
+        if not (folder / "scores.json").exists():
+            raise InputError("The files of this scan are gone. Scan again.")
         about = json.loads((folder / "scores.json").read_text())
         if about["version"] != _VERSION:
             raise InputError("This scan was made by another version of Tagmend. Scan again.")
