@@ -12,7 +12,7 @@ from annotator.services.insights.calls import to_central
 from mlcore.insights import adaptation, analysis, scoring
 from mlcore.insights.settings import InsightSettings, parse_weights
 from mlcore.progress import Progress, portion
-from tasks.kinds import Store
+from tasks.kinds import Store, store_nothing
 
 _EFFECT = "effect.json"
 
@@ -21,7 +21,7 @@ def adapt(job: Job, progress: Progress) -> Store:
     calls = [to_central(call) for call in job.project.calls.order_by("pk").iterator()]
     effect = adaptation.adapt(calls, settings.INSIGHTS_MODEL, job.folder, progress)
     (job.folder / _EFFECT).write_text(json.dumps(effect))
-    return lambda: None
+    return store_nothing
 
 
 def analyse(job: Job, progress: Progress) -> Store:

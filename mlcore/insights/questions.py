@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from mlcore.insights.learning import learn
 from mlcore.insights.transcripts import Flags, Transcript
 
-FILLER = re.compile(r"\b(?:uh huh|u[hm]+|erm?|(?<!do )(?<!did )(?<!don't )you know|i mean) ")
+FILLER = re.compile(r"\b(?:uh huh|u[hm]+|erm?|wha?|(?<!do )(?<!did )(?<!don't )you know|i mean) ")
 STUTTER = re.compile(r"\b((?:[\w']+ ){1,2})\1+")
 LEAD_IN = re.compile(
     r"^(?:(?:and|but|so|or|well|oh|ok|okay|now|then|yeah|yes|no|like|anyway|right|also|just"
@@ -23,6 +23,8 @@ AUX = f"(?:{BE}|{MODAL}|{DO})"
 PERSON = r"(?:i|you|we|they|he|she|y'all)"
 SUBJECT = rf"(?:{PERSON}|it|that|there|this|these|those|your|any\w*)"
 PREPOSITION = r"(?:(?:in|at|for|to|about) )?"
+# "which is good" and "what matters is" begin statements.
+NO_CLAUSE = r"(?!which (?:is|was)\b|what \w+(?:s|ed) (?:me )?(?:is|was) (?!(?:it|that|this)$))"
 
 
 def _any_of(*patterns: str) -> re.Pattern[str]:
@@ -32,20 +34,21 @@ def _any_of(*patterns: str) -> re.Pattern[str]:
 ASKS = _any_of(
     rf"^(?:(?:{BE}|{MODAL}) {SUBJECT}|{DO} (?:{PERSON}|your))\b(?!')",
     rf"^(?:{BE}|does|did) (?:the|a|my|his|her|their)\b",
-    rf"^{PREPOSITION}{WH}(?:'s|'d|'re| {AUX}| about| else| come)\b",
+    rf"^{NO_CLAUSE}{PREPOSITION}{WH}(?:'s|'d|'re| {AUX}| about| else| come)\b",
     rf"^{PREPOSITION}(?:(?:what|which) (?:kind|sort|type|part)s?|how (?:many|much|long|old|far))\b",
-    rf"^{PREPOSITION}(?:what|which|how|whose) (?:(?!{SUBJECT}\b)\w+ ){{1,3}}{AUX}\b",
+    rf"^{NO_CLAUSE}{PREPOSITION}(?:what|which|how|whose) (?:(?!{SUBJECT}\b)\w+ ){{1,3}}{AUX}\b",
     r"(?<!\bto )(?<!\bi )(?<!\bwe )(?<!\bthey )(?<!\byou )"
     r"\b(?:do|did|have|are|were|would|could|can|don't|didn't) you\b(?!')",
     r"\b(?:know|wonder|wondering) (?:if|whether) you",
+    r"^(?:why not|whose|anything else$|(?:i |i was |i'm )?wonder(?:ing)? (?:how|what|where|why))",
     rf"\w (?:\w+n't (?:{PERSON}|it|there)|(?:is|was) it|is that (?:right|correct|okay)|or what)$",
 )
 # These ask about half the time, so the classifier decides.
 MAY_ASK = _any_of(
     r"\b(?:does (?:it|that|he|she)|(?:do|did) they|or (?:is|was) (?:it|that))\b(?!')",
     r"(?:\w+ ){3}(?:huh|(?<!all )(?<!'s )(?<!'re )(?<!is )(?<!the )right)$",
-    r"^you (?:mean|said|ever|think)\b",
-    r"^(?:who|what) (?:\w+s|\w+ed|if)\b",
+    r"^you (?:don't )?(?:mean|said|ever|think|like)\b",
+    r"^(?:who |why |what (?:\w+s|\w+ed|if)\b)",
     rf"^{WH}(?: not)?$",
 )
 # "Oh, do you" shows interest and expects no answer.

@@ -143,6 +143,7 @@ def test_feature_selection_drops_the_words_that_tell_nothing_apart(monkeypatch):
         ("if it breaks can you replace it", True),
         ("what they need is more staff", False),
         ("have a good day", False),
+        ("which is good for us", False),
         ("oh did you", False),
     ],
 )
