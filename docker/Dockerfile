@@ -1,10 +1,10 @@
 FROM python:3.11-slim-bookworm
 
-# The CPU build of torch is gigabytes smaller. compose.gpu.yaml chooses a CUDA build instead.
-ARG TORCH_BUILD=cpu
+# The usual torch brings CUDA. The index of PyTorch's CPU builds, given here, saves gigabytes.
+ARG TORCH_INDEX_URL=
 
 COPY requirements.txt /tmp/
-RUN pip install --no-cache-dir --index-url "https://download.pytorch.org/whl/${TORCH_BUILD}" \
+RUN pip install --no-cache-dir ${TORCH_INDEX_URL:+--index-url "$TORCH_INDEX_URL"} \
         "$(grep '^torch==' /tmp/requirements.txt)" \
     && pip install --no-cache-dir --requirement /tmp/requirements.txt \
     && python -m spacy download en_core_web_sm

@@ -3,7 +3,7 @@ services:
   worker:
     build:
       args:
-        TORCH_BUILD: ${TORCH_BUILD:-cu130}
+        TORCH_INDEX_URL: ""
     deploy:
       resources:
         reservations:

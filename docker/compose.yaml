@@ -5,6 +5,8 @@ x-tagmend: &tagmend
   build:
     context: ..
     dockerfile: docker/Dockerfile
+    args:
+      TORCH_INDEX_URL: ${TORCH_INDEX_URL:-}
   init: true
   restart: unless-stopped
   stop_grace_period: 30s

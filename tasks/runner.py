@@ -58,7 +58,7 @@ def _supervise(job: Job, stopping: threading.Event) -> int:
 
 
 def _tidy_up(job: Job) -> None:
-    """A finished job keeps only its result, and an unfinished attempt leaves only its checkpoint."""
+    """A finished job keeps only its result, and an unfinished one only its checkpoint."""
     if Job.objects.filter(pk=job.pk, attempt=job.attempt, state=Job.State.DONE).exists():
         for path in set(job.folder.parent.glob("*")) - {job.folder}:
             if path.is_dir():

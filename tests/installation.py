@@ -32,7 +32,9 @@ def write_calls(path, count, *, with_errors=False):
 class Installation:
     def __init__(self, home, **settings):
         self.home, self.port, self.processes, self.api = home, free_port(), [], None
-        inherited = {k: v for k, v in os.environ.items() if not k.startswith("TAGMEND_")}
+        inherited = {
+            k: v for k, v in os.environ.items() if not k.startswith(("TAGMEND_", "DJANGO_"))
+        }
         chosen = {f"TAGMEND_{name}": str(value) for name, value in settings.items()}
         self.env = {**inherited, **chosen, "TAGMEND_HOME": str(home)}
         self.url = f"http://127.0.0.1:{self.port}"

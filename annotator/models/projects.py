@@ -21,7 +21,7 @@ class VisibleProjects(models.Manager["Project"]):
 class Project(models.Model):
     slug = models.SlugField(max_length=64, unique=True)
     name = models.CharField(max_length=200)
-    # Names its folder. An id would not do: a store on SQLite and one on PostgreSQL may share a home.
+    # Names its folder. Ids would clash when a SQLite store and a PostgreSQL one share a home.
     key = models.UUIDField(default=uuid.uuid4, editable=False)
     entity_types = models.JSONField(default=list, blank=True)
     guidelines = models.TextField(blank=True)

@@ -9,6 +9,7 @@ import uuid
 from contextlib import suppress
 
 import httpx
+import psutil
 import pytest
 
 from tests.installation import descendants, have_ended, write_calls
@@ -139,7 +140,7 @@ def test_jobs_that_cannot_work_fail_with_their_cause_and_can_be_retried(install,
     scan = app.start("scan", "calls")
     while scan.poll() is None:
         for attempt in descendants(scan, ATTEMPT):
-            with suppress(Exception):
+            with suppress(psutil.NoSuchProcess):
                 attempt.kill()
     assert scan.returncode == 1
     assert "stopped 3 times" in app.log.read_text()
@@ -169,6 +170,8 @@ def test_a_full_disk_fails_the_job_until_there_is_room(install, calls, tmp_path)
     [("scan", signal.SIGINT, "cancelled"), ("serve", signal.SIGTERM, "queued")],
 )
 def test_stopping_leaves_no_process_and_no_running_job(install, calls, command, stop, state):
+    # A shell's background job ignores SIGINT, and would pass that on.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     app = install()
     if command == "scan":
         app.run("import", "calls", calls)

@@ -149,7 +149,7 @@ TABLE = {
     "api/schema/": get(SIGNED_IN),
     "api/v1/projects/": both(SIGNED_IN, ANY_LEAD),
     **under("api/v1/projects/<slug:slug>/", PROJECT_API),
-    "api/v1/review-items/<int:pk>/": get(MEMBER),
+    "api/v1/review-items/<int:pk>/": get(AUTHOR),
     "api/v1/review-items/<int:pk>/verdict/": post(MEMBER),
     "api/v1/review-items/<int:pk>/skip/": {"POST": MEMBER, "DELETE": MEMBER},
     "api/v1/verdicts/<uuid:key>/": {"DELETE": AUTHOR},

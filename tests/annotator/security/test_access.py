@@ -1,5 +1,6 @@
 """Walks every URL as a stranger, as a lead of another project and in each role."""
 
+import copy
 import re
 import uuid
 
@@ -12,6 +13,7 @@ from django.urls import get_resolver
 from annotator.models import BulkFix, Call, Flag, Verdict
 from annotator.services import jobs, scans, training
 from annotator.services.insights import analyses
+from annotator.services.progress import audits
 from tests.annotator.security import access_table as table
 from tests.factories import make_member, make_project
 from tests.queues import Reviewer, make_queue
@@ -61,6 +63,7 @@ def ids(db):
     flag = Flag.objects.create(project=project, utterance=item.utterance, author=users["lead"])
     call = Call.objects.create(project=project, name=SECRET, content={"turns": []})
     scan, model = scans.launch(project), training.launch(project)[0]
+    audits.start(project, 1)
     job = jobs.enqueue(project, analyses.ANALYSE, "Analysis")
     named = {
         "browse utterances": item.utterance_id,
@@ -69,7 +72,7 @@ def ids(db):
         "jobs job analysisjob": job.pk,
         "scans scan": scan.pk,
         "models trainedmodel": model.pk,
-        "review-items": item.pk,
+        "review-items": verdict.item_id,
         "verdicts": verdict.key,
         "bulk-fixes": fix.key,
         "members": "annotator",
@@ -86,12 +89,17 @@ def address(route, ids, slug="calls"):
     return "/" + re.sub(r"([\w-]+)/<[^>]+>", lambda found: f"{found[1]}/{ids[found[1]]}", route)
 
 
-def ask(name, method, url):
+def cookies_of(name):
+    client = Client()
+    if name != "stranger":
+        client.force_login(User.objects.get(username=name))
+    return client.cookies
+
+
+def ask(client, cookies, method, url):
     """Whether the request was refused, and the answer. Whatever it changed is rolled back."""
     with transaction.atomic():
-        client = Client()
-        if name != "stranger":
-            client.force_login(User.objects.get(username=name))
+        client.cookies = copy.deepcopy(cookies)
         answer = client.generic(method, url)
         if re.fullmatch(r"/admin/.*/\d+/", url) and "/change/" in answer.get("Location", "")[:60]:
             answer = client.get(answer["Location"])
@@ -103,8 +111,8 @@ def ask(name, method, url):
 
 
 @pytest.mark.parametrize("name", LEVELS)
-def test_each_user_gets_exactly_what_the_table_says(ids, name):
-    wrong = []
+def test_each_user_gets_exactly_what_the_table_says(ids, client, name):
+    cookies, wrong = cookies_of(name), []
     for route, rule in table.TABLE.items():
         allowed = {
             method: name in NAMED[level] if level in NAMED else LEVELS[name] >= level
@@ -112,7 +120,7 @@ def test_each_user_gets_exactly_what_the_table_says(ids, name):
         }
         others = [] if any(allowed.values()) else ["GET", "POST", "DELETE"]
         for method in dict.fromkeys([*rule, *others]):
-            is_refused, answer = ask(name, method, address(route, ids))
+            is_refused, answer = ask(client, cookies, method, address(route, ids))
             is_refused |= answer.status_code == 405
             leaks = name in ("stranger", "outsider") and SECRET.encode() in answer.getvalue()
             if leaks or is_refused == allowed.get(method, False):
@@ -120,9 +128,10 @@ def test_each_user_gets_exactly_what_the_table_says(ids, name):
     assert wrong == []
 
 
-def test_a_lead_cannot_reach_another_projects_rows_through_their_own(ids):
+def test_a_lead_cannot_reach_another_projects_rows_through_their_own(ids, client):
+    cookies = cookies_of("outsider")
     for route, rule in table.TABLE.items():
         if "<slug:slug>" in route and "<int:pk>" in route:
             for method in rule:
-                _, answer = ask("outsider", method, address(route, ids, slug="other"))
+                _, answer = ask(client, cookies, method, address(route, ids, slug="other"))
                 assert answer.status_code == 404, (method, route)
