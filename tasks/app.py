@@ -1,5 +1,6 @@
 """The Celery app. It has two tasks, and each has one slot per worker."""
 
+import logging
 import threading
 from collections.abc import Callable
 from functools import partial
@@ -8,6 +9,7 @@ from annotator.services import broker, workers
 from tasks.reorder import reorder
 from tasks.runner import despite_outage, run_ready_jobs
 
+logger = logging.getLogger(__name__)
 app = broker.celery_app()
 stopping = threading.Event()
 
@@ -26,6 +28,8 @@ class Slot:
             try:
                 self._wanted.clear()
                 despite_outage(self._work)
+            except Exception:
+                logger.exception("A worker's slot failed. The next sweep tries again.")
             finally:
                 self.busy.release()
 

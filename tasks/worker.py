@@ -3,6 +3,7 @@
 import os
 import signal
 import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import django
 
@@ -10,14 +11,16 @@ from tasks.lifeline import when_parent_is_gone
 
 django.setup()
 
-from annotator.services import attempts, broker, ranking, workers  # noqa: E402
-from tasks.app import app, job_slot, stopping  # noqa: E402
+from annotator.services import attempts, ranking, workers  # noqa: E402
+from tasks.app import app, job_slot, reorder_slot, stopping  # noqa: E402
 from tasks.runner import despite_outage  # noqa: E402
 
 _SWEEP_SECONDS = 2
 _POLL_SECONDS = 0.05
 # The two slots, and room for calls that find their slot busy and return.
 _THREADS = 4
+# What the sweep finds does not go through the broker, so that work goes on while that is down.
+_swept_up = ThreadPoolExecutor(2)
 
 
 def consume() -> None:
@@ -35,7 +38,6 @@ def consume() -> None:
         without_gossip=True,
         without_heartbeat=True,
         without_mingle=True,
-        ready_callback=lambda _: broker.wake(broker.RUN_JOBS),
     ).start()
 
 
@@ -43,9 +45,9 @@ def sweep() -> None:
     workers.note_alive()
     attempts.reclaim_abandoned()
     if not job_slot.busy.locked() and attempts.ready().exists():
-        broker.wake(broker.RUN_JOBS)
-    if ranking.stale_queues().exists():
-        broker.wake(broker.REORDER)
+        _swept_up.submit(job_slot)
+    if not reorder_slot.busy.locked() and ranking.stale_queues().exists():
+        _swept_up.submit(reorder_slot)
 
 
 def main() -> None:

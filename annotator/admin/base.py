@@ -16,6 +16,9 @@ from annotator.services import access, jobs
 from annotator.services.options import Options
 from mlcore.errors import InputError
 
+# Without "related only", the filter would name every project.
+BY_PROJECT = ("project", admin.RelatedOnlyFieldListFilter)
+
 
 def managed_projects(request: HttpRequest) -> QuerySet[Project]:
     return access.projects_of(cast(User, request.user), access.MANAGERS)
@@ -25,7 +28,7 @@ class TagmendAdminSite(admin.AdminSite):
     site_header = site_title = "Tagmend admin"
     index_title = "Scans, models and jobs"
     # Roles decide who gets in, and Django's own form asks for a staff flag.
-    login_form = AuthenticationForm  # type: ignore[assignment]
+    login_form = AuthenticationForm
 
     def has_permission(self, request: HttpRequest) -> bool:
         user = request.user
@@ -65,7 +68,7 @@ class WorkAdmin(ProjectScopedAdmin):
     """A row's page shows the jobs behind it as they go, and cancels or retries them."""
 
     work_template = "admin/work.html"
-    list_filter: Any = [("project", admin.RelatedOnlyFieldListFilter)]
+    list_filter = [BY_PROJECT]
 
     def jobs_of(self, row: Any) -> QuerySet[Job]:
         return cast(QuerySet[Job], row.jobs.all())

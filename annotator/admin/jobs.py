@@ -2,7 +2,7 @@ from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
 
-from annotator.admin.base import WorkAdmin
+from annotator.admin.base import BY_PROJECT, WorkAdmin
 from annotator.models import Job
 from annotator.services import jobs
 from annotator.templatetags import duration, percent
@@ -10,7 +10,7 @@ from annotator.templatetags import duration, percent
 
 class JobAdmin(WorkAdmin):
     list_display = ["title", "project", "state", "done", "time_left", "error", "created_at"]
-    list_filter = ["state", *WorkAdmin.list_filter]
+    list_filter = ["state", BY_PROJECT]
     list_select_related = ["project"]
     actions = ["cancel", "retry"]
 

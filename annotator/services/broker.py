@@ -44,6 +44,9 @@ def celery_app() -> Any:
         broker_connection_retry_on_startup=True,
         worker_enable_remote_control=False,
     )
+    if settings.BROKER_URL.startswith("redis"):
+        # By default, a Redis that has gone silent is waited on for ever.
+        app.conf.broker_transport_options = {"socket_timeout": 10, "socket_connect_timeout": 4}
     return app
 
 

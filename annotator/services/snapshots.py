@@ -37,12 +37,12 @@ def read(
         outdated = {
             pk
             for pk, changed, reason, *_ in rows
-            if changed > number or (original and reason != Change.Reason.IMPORT)
+            if changed is None or changed > number or (original and reason != Change.Reason.IMPORT)
         }
         revisions = history(outdated).filter(change__number__lte=number)
         if original:
             revisions = revisions.filter(change__reason=Change.Reason.IMPORT)
-        earlier = {pk: rest for pk, *rest in revisions.values_list("utterance", "status", "spans")}
+        earlier = {row[0]: row[1:] for row in revisions.values_list("utterance", "status", "spans")}
         for pk, _, _, status, spans, text, tokens, name, document, speaker, who, extra in rows:
             if pk in outdated:
                 if pk not in earlier:

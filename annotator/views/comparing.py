@@ -34,7 +34,7 @@ def compare(request: ProjectRequest) -> HttpResponse:
             "became_wrong": len(comparison.flipped(became_right=False)),
             "shows_right": shows_right,
             "page": page,
-            "flips": comparison.flips(page.object_list),
+            "flips": comparison.flips(list(page)),
         }
     return render(request, "models/compare.html", context)
 

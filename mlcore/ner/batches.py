@@ -89,5 +89,5 @@ def map_words(
     done = 0
     for batch in sorted_batches(windows, batch_tokens):
         out[batch.words] = forward(batch)
-        done += np.count_nonzero(batch.segments)
-        progress(float(done) / len(windows.ids), "Reading the utterances")
+        done += int(np.count_nonzero(batch.segments))
+        progress(done / len(windows.ids), "Reading the utterances")

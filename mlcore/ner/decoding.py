@@ -43,7 +43,7 @@ def decode(log_probs: NDArray[np.float32], starts: Sequence[int]) -> NDArray[np.
 
 
 def _continues(tags: NDArray[np.int64]) -> NDArray[np.bool_]:
-    return np.logical_and(tags > 0, tags % 2 == 0)
+    return np.asarray((tags > 0) & (tags % 2 == 0))
 
 
 def _type(tags: NDArray[np.int64]) -> NDArray[np.int64]:

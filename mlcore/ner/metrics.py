@@ -31,10 +31,11 @@ def score(gold: Sequence[Utterance], predicted: Sequence[Spans]) -> Scores:
         bounds = utterance.bounds()
         true_tags.append(spans_to_tags(bounds, coded(utterance.spans or ())))
         said_tags.append(spans_to_tags(bounds, coded(spans)))
-    report = names and classification_report(
-        true_tags, said_tags, mode="strict", scheme=IOB2, output_dict=True, zero_division=0
-    )
-    rows: dict[str, Any] = dict(report)
+    rows: dict[str, Any] = {}
+    if names:
+        rows = classification_report(
+            true_tags, said_tags, mode="strict", scheme=IOB2, output_dict=True, zero_division=0
+        )
     return {
         "overall": _plain(rows.get("micro avg", _NOTHING)),
         "types": {name: _plain(rows[code]) for name, code in codes.items() if code in rows},

@@ -19,8 +19,6 @@ _FORMAT = 1
 # Small batches stay in the processor's cache, and measured faster than large ones.
 _BATCH_TOKENS = 256
 
-onnxruntime.disable_telemetry_events()
-
 
 def write_description(folder: Path, tags: Sequence[str], max_tokens: int) -> None:
     description = {"format": _FORMAT, "tags": tags, "max_tokens": max_tokens}

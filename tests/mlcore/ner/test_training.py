@@ -1,4 +1,6 @@
 import shutil
+import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -129,3 +131,15 @@ def test_pickled_weights_are_refused(tmp_path):
 def test_a_model_that_cannot_be_downloaded_is_named():
     with pytest.raises(InputError, match="nobody/no-model could not be downloaded"):
         model_folder("nobody/no-model")
+
+
+def test_serving_loads_no_torch_and_starts_no_telemetry(served_folder, tmp_path):
+    # ONNX Runtime's telemetry begins by writing a device id to the user's cache folder.
+    script = (
+        "import pathlib, sys; from mlcore.ner.served import ServedModel;"
+        "ServedModel(pathlib.Path(sys.argv[1])); assert 'torch' not in sys.modules"
+    )
+    subprocess.run(
+        [sys.executable, "-c", script, served_folder], env={"HOME": tmp_path}, check=True
+    )
+    assert list(tmp_path.iterdir()) == []
