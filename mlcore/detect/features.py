@@ -37,7 +37,7 @@ class Encoder:
         config = transformers.AutoConfig.from_pretrained(
             model_folder(name), trust_remote_code=False
         )
-        # The top layers serve the pretraining task. Leaving them out saves time and loses nothing.
+        # The top layers serve the pretraining task. Leaving them out saves time at little cost.
         config.num_hidden_layers -= config.num_hidden_layers // 6
         self._model = transformers.AutoModel.from_pretrained(
             model_folder(name),
