@@ -10,7 +10,7 @@ import django_stubs_ext
 import environ
 from platformdirs import user_data_dir
 
-from annotator.home import prepare_home
+from annotator.home import DATABASE_FILE, prepare_home
 from mlcore.insights.settings import DEFAULT_ENCODER
 
 # Lets annotations such as ModelAdmin[Job] run.
@@ -62,7 +62,7 @@ LABEL_STUDIO_TOKEN = env.str("LABEL_STUDIO_TOKEN", "")
 
 _EMBEDDED_DATABASE = {
     "ENGINE": "django.db.backends.sqlite3",
-    "NAME": HOME / "tagmend.sqlite3",
+    "NAME": HOME / DATABASE_FILE,
     "OPTIONS": {
         # With secure_delete, an erased call leaves no trace in the file's free pages.
         "init_command": "PRAGMA journal_mode=WAL; PRAGMA secure_delete=ON",

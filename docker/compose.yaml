@@ -10,10 +10,11 @@ x-tagmend: &tagmend
   init: true
   restart: unless-stopped
   stop_grace_period: 30s
+  # For the other TAGMEND_ settings.
+  env_file: [{ path: .env, required: false }]
   environment:
     TAGMEND_DATABASE_URL: postgres://tagmend:${POSTGRES_PASSWORD:?set it to random letters and digits}@postgres/tagmend
     TAGMEND_REDIS_URL: redis://:${REDIS_PASSWORD:?set it to random letters and digits}@redis/0
-    TAGMEND_PUBLIC_URL: ${TAGMEND_PUBLIC_URL:-}
     # The port is published on loopback only, and Docker relays it from an address that varies.
     TAGMEND_PROXY_ADDRESS: "*"
   volumes:

@@ -13,7 +13,7 @@ from mlcore.corpus.utterance import Utterance
 from mlcore.ner.classifier import Classifier
 from mlcore.ner.examples import to_examples
 from mlcore.ner.metrics import overall_f1
-from mlcore.ner.onnx_export import export_for_serving
+from mlcore.ner.onnx_export import check_exportable, export_for_serving
 from mlcore.ner.prediction import as_running_text
 from mlcore.ner.settings import TrainingSettings
 from mlcore.ner.training import fine_tune
@@ -28,22 +28,22 @@ def train(job: Job, progress: Progress) -> Store:
     student = job.needs.first()
     classifier = load(model, str(student.folder) if student else model.settings["model"])
     dev = list(Labelled(model.project.splits.get(name=SplitName.DEV), model.snapshot.number))
+    check_exportable(classifier, job.folder)
     # On disk, because a resumed run does not repeat its earlier epochs.
-    dev_file = job.checkpoint_file.with_name("dev-f1.json")
-    dev_f1 = json.loads(dev_file.read_text()) if dev_file.exists() else []
+    log_file = job.checkpoint_file.with_name("epochs.json")
+    log = json.loads(log_file.read_text()) if log_file.exists() else {"dev_f1": [], "seconds": 0}
+    started = time.monotonic() - log["seconds"]
 
-    def score_dev(epoch: int) -> None:
-        if dev:
-            dev_f1[epoch - 1 :] = [overall_f1(classifier, dev)]
-            dev_file.write_text(json.dumps(dev_f1))
+    def note_epoch(epoch: int) -> None:
+        log["dev_f1"][epoch - 1 :] = [overall_f1(classifier, dev)] if dev else []
+        log_file.write_text(json.dumps(log | {"seconds": time.monotonic() - started}))
 
-    started = time.monotonic()
-    model.schedule = train_on_labels(job, model, classifier, portion(progress, 0, 0.95), score_dev)
+    model.schedule = train_on_labels(job, model, classifier, portion(progress, 0, 0.95), note_epoch)
     earlier_stages = model.jobs.filter(state=Job.State.DONE)
     model.seconds = time.monotonic() - started + sum(stage.seconds for stage in earlier_stages)
     progress(0.95, "Preparing it for serving")
     check = export_for_serving(classifier, job.folder, _sample(model, dev))
-    model.artefact, model.dev_f1, model.serving_check = job.artefact, dev_f1, check._asdict()
+    model.artefact, model.dev_f1, model.serving_check = job.artefact, log["dev_f1"], check._asdict()
 
     def store() -> None:
         model.save(update_fields=["artefact", "seconds", "schedule", "dev_f1", "serving_check"])

@@ -4,8 +4,11 @@ import os
 import signal
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 
 import django
+from django.conf import settings
+from sqlalchemy.exc import SQLAlchemyError
 
 from tasks.lifeline import when_parent_is_gone
 
@@ -17,6 +20,8 @@ from tasks.runner import despite_outage  # noqa: E402
 
 _SWEEP_SECONDS = 2
 _POLL_SECONDS = 0.05
+_PURGE_SECONDS = 60
+_IS_EMBEDDED = settings.BROKER_URL.startswith("sqla")
 # The two slots, and room for calls that find their slot busy and return.
 _THREADS = 4
 # What the sweep finds does not go through the broker, so that work goes on while that is down.
@@ -24,12 +29,10 @@ _swept_up = ThreadPoolExecutor(2)
 
 
 def consume() -> None:
-    transport = app.connection_for_read().get_transport_cls()
-    if transport.driver_type == "sql":
+    if _IS_EMBEDDED:
         # The embedded broker can only be polled, and takes this setting nowhere else.
-        transport.polling_interval = _POLL_SECONDS
-        # It also keeps delivered messages for ever. Those still waiting are found by the sweep.
-        app.control.purge()
+        app.connection_for_read().get_transport_cls().polling_interval = _POLL_SECONDS
+        threading.Thread(target=forget_messages, daemon=True).start()
     app.WorkController(
         hostname=workers.own_name(),
         pool_cls="threads",
@@ -41,9 +44,16 @@ def consume() -> None:
     ).start()
 
 
+def forget_messages() -> None:
+    """The embedded broker keeps delivered messages, and each poll reads them all."""
+    while not stopping.wait(_PURGE_SECONDS):
+        with suppress(SQLAlchemyError), app.connection_for_write() as broker:
+            app.control.purge(broker)
+
+
 def sweep() -> None:
-    workers.note_alive()
-    attempts.reclaim_abandoned()
+    # After an outage or a sleep every heartbeat is late, so silence counts only once we are back.
+    attempts.reclaim_abandoned(watching_since=workers.note_alive())
     if not job_slot.busy.locked() and attempts.ready().exists():
         _swept_up.submit(job_slot)
     if not reorder_slot.busy.locked() and ranking.stale_queues().exists():

@@ -5,6 +5,7 @@ from django.contrib.auth.models import User
 from django.shortcuts import get_object_or_404
 from rest_framework.generics import GenericAPIView
 from rest_framework.request import Request
+from rest_framework.serializers import BaseSerializer
 
 from annotator.models import Project, Role
 from annotator.services import access
@@ -18,6 +19,11 @@ class SignedInAPIView(GenericAPIView[Any]):
     def valid_body(self) -> Any:
         """The request's data as `serializer_class` reads it. Anything else is answered with 400."""
         serializer = self.get_serializer(data=self.request.data)
+        serializer.is_valid(raise_exception=True)
+        return serializer.validated_data
+
+    def valid_query(self, kind: type[BaseSerializer[Any]]) -> Any:
+        serializer = kind(data=self.request.query_params.dict())
         serializer.is_valid(raise_exception=True)
         return serializer.validated_data
 

@@ -20,6 +20,7 @@ class Job(models.Model):
         CANCELLED = "cancelled"
 
     UNFINISHED = (State.QUEUED, State.RUNNING)
+    STOPPED = (State.FAILED, State.CANCELLED)
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="jobs")
     # A key of `tasks.kinds.KINDS`.
@@ -83,7 +84,9 @@ class Worker(models.Model):
     """A worker process that has lately shown a sign of life."""
 
     name = models.CharField(max_length=200, unique=True)
-    seen_at = models.DateTimeField()
+    # When it started, or came back after a silence.
+    awake_since = models.DateTimeField(default=timezone.now)
+    seen_at = models.DateTimeField(default=timezone.now)
 
     def __str__(self) -> str:
         return self.name

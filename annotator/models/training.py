@@ -15,6 +15,8 @@ class Round(models.Model):
     number = models.PositiveIntegerField()
     # Training utterances reviewed by its end, earlier rounds included.
     reviewed = models.PositiveIntegerField()
+    # What it trained on the reviewed labels.
+    model = models.ForeignKey("TrainedModel", models.SET_NULL, null=True, related_name="+")
     ended_at = models.DateTimeField(default=timezone.now, editable=False)
 
     class Meta:
@@ -41,6 +43,8 @@ class TrainedModel(models.Model):
     # The size of the training split at the snapshot, and how much of it had been reviewed.
     utterances = models.PositiveIntegerField()
     reviewed = models.PositiveIntegerField()
+    # Utterances of the unlabeled split that people had labelled.
+    added = models.PositiveIntegerField(default=0)
     # Where the model is, within the project's folder. Empty until it is trained.
     artefact = models.CharField(max_length=200, blank=True)
     seconds = models.FloatField(null=True)
@@ -64,6 +68,8 @@ class TrainedModel(models.Model):
         labels = "original labels"
         if self.labels == self.Labels.CURRENT:
             labels = f"{self.reviewed / self.utterances:.1%} reviewed"
+        if self.added:
+            labels += f", and {self.added:,} newly labelled"
         return f"{labels}, distilled" if self.teacher else labels
 
     @property

@@ -1,7 +1,7 @@
 """A worker's side of a job. The attempt number fences every write, so a result is stored once."""
 
 from collections.abc import Callable
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import Any
 
 from django.db import transaction
@@ -79,10 +79,11 @@ def release(job: Job, **fields: Any) -> None:
     _update(job, state=Job.State.QUEUED, progress=0, step="", **fields)
 
 
-def reclaim_abandoned() -> None:
+def reclaim_abandoned(watching_since: datetime) -> None:
     silent_since = timezone.now() - LEASE
     for job in Job.objects.filter(state=Job.State.RUNNING):
-        if (job.heartbeat_at and job.heartbeat_at < silent_since) or workers.has_died(job.worker):
+        last_sign = max(job.heartbeat_at or watching_since, watching_since)
+        if last_sign < silent_since or workers.has_died(job.worker):
             crashed(job, "Its worker went silent. Check that machine's memory and log, then retry.")
 
 

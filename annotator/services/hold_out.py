@@ -1,11 +1,10 @@
 """Making a test split out of part of the training split."""
 
 import random
-from collections.abc import Sequence
 
 from django.contrib.auth.models import User
 
-from annotator.models import Change, Mention, Project, ReviewItem, SplitName
+from annotator.models import Change, Mention, Project, ReviewItem, Split, SplitName
 from annotator.services import labels
 from annotator.services.reshaping import place, reshaping
 from mlcore.errors import InputError
@@ -22,10 +21,10 @@ def hold_out(project: Project, author: User | None) -> int:
         train, test = (project.splits.get(name=n) for n in (SplitName.TRAIN, SplitName.TEST))
         if test.size:
             raise InputError("This project has a test split already.")
-        rows = list(train.utterances.order_by("position").values_list("pk", "document", "text"))
-        held = _choose(rows)
-        place(test, [pk for pk, _, _ in rows if pk in held])
-        place(train, [pk for pk, _, _ in rows if pk not in held])
+        held = _choose(train)
+        kept = sorted(set(range(train.size)) - set(held))
+        place(train, held, test)
+        place(train, kept, train)
         test.layout = train.layout
         test.save(update_fields=["layout"])
         Mention.objects.filter(utterance__split=test).update(split=test)
@@ -35,13 +34,14 @@ def hold_out(project: Project, author: User | None) -> int:
     return len(held)
 
 
-def _choose(rows: Sequence[tuple[int, int | None, str]]) -> set[int]:
-    """Whole calls. Where there are none, copies of a text stay together instead."""
-    has_calls = len({document for _, document, _ in rows}) > 1
+def _choose(train: Split) -> list[int]:
+    """The positions of whole calls. Where there are none, copies of a text stay together."""
+    has_calls = train.utterances.values("document").distinct()[:2].count() > 1
     groups: dict[object, list[int]] = {}
-    for pk, document, text in rows:
-        groups.setdefault(document if has_calls and document else text, []).append(pk)
+    rows = train.utterances.order_by("position").values_list("position", "document", "text")
+    for position, document, text in rows.iterator():
+        groups.setdefault(document if has_calls and document else text, []).append(position)
     if len(groups) < 2:
         raise InputError("The training split is too small to hold out a part of it.")
     chosen = random.Random(0).sample(list(groups.values()), max(1, round(SHARE * len(groups))))
-    return {pk for group in chosen for pk in group}
+    return sorted(position for group in chosen for position in group)

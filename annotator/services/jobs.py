@@ -43,7 +43,7 @@ def cancel(job: Job) -> int:
 
 def retry(job: Job) -> int:
     """Queue the group's failed and cancelled jobs again. What is done stays done."""
-    stopped = group_of(job).filter(state__in=[Job.State.FAILED, Job.State.CANCELLED])
+    stopped = group_of(job).filter(state__in=Job.STOPPED)
     count = stopped.update(
         state=Job.State.QUEUED, crashes=0, error="", progress=0, step="", finished_at=None
     )
@@ -58,6 +58,10 @@ class Summary(NamedTuple):
     step: str = ""
     job: Job | None = None
     seconds_left: float | None = None
+
+    @property
+    def has_stopped(self) -> bool:
+        return self.state in Job.STOPPED
 
 
 def summarise(group: Iterable[Job]) -> Summary:
@@ -97,9 +101,11 @@ def activity(project: Project) -> list[Summary]:
     shown, replaced = [], set()
     for members in groups.values():
         summary, kind = summarise(members), members[0].kind.split(".")[0]
-        if summary.state in Job.UNFINISHED or (
-            summary.state == Job.State.FAILED and kind not in replaced
-        ):
+        # Scoring never starts again by itself, so a cancelled one must offer its Retry too.
+        needs_retry = summary.state == Job.State.FAILED or (
+            summary.state == Job.State.CANCELLED and kind == "evaluate"
+        )
+        if summary.state in Job.UNFINISHED or (needs_retry and kind not in replaced):
             shown.append(summary)
         else:
             replaced.add(kind)

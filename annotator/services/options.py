@@ -1,5 +1,6 @@
 """The options of a scan and of a training, checked in one way for the admin, API and commands."""
 
+from pathlib import Path
 from typing import Any
 
 from django import forms
@@ -33,6 +34,13 @@ class ModelField(forms.ChoiceField):
         super().__init__(choices=offered, help_text=help_text)
 
 
+class AnyModelField(forms.CharField):
+    def to_python(self, value: Any) -> str:
+        name = super().to_python(value) or ""
+        # The worker that loads it may have started in another folder.
+        return str(Path(name).resolve()) if name and Path(name).is_dir() else name
+
+
 class Options(forms.Form):
     """Every option may be left out, which gives its default."""
 
@@ -41,7 +49,7 @@ class Options(forms.Form):
         super().__init__(*args, **kwargs)
         for name, field in self.fields.items():
             if any_model and isinstance(field, ModelField):
-                self.fields[name] = forms.CharField(max_length=500, help_text=field.help_text)
+                self.fields[name] = AnyModelField(max_length=500, help_text=field.help_text)
             self.fields[name].required = False
 
     def chosen(self) -> dict[str, Any]:

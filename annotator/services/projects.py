@@ -14,6 +14,11 @@ def create(slug: str, **fields: object) -> Project:
         project.full_clean()
     except ValidationError as error:
         raise InputError(f"{slug!r} cannot name a project. {error.messages[0]}") from error
+    if Project.with_hidden.filter(slug=slug).exists():
+        raise InputError(
+            f"{slug} is being deleted or restored. If that was cut short, "
+            f"`tagmend delete {slug} --confirm {slug}` removes what is left."
+        )
     project.save()
     Split.objects.bulk_create(Split(project=project, name=name) for name in SplitName)
     return project

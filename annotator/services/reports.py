@@ -50,7 +50,9 @@ class Comparison:
         one, other = self.first[0].model, self.second[0].model
         names = [name for name, value in one.settings.items() if other.settings[name] != value]
         names += ["teacher"] * (one.teacher != other.teacher)
-        names += ["number of training utterances"] * (one.utterances != other.utterances)
+        names += ["number of training utterances"] * (
+            one.utterances + one.added != other.utterances + other.added
+        )
         return [name.replace("_", " ") for name in names]
 
     def confusions(self) -> Iterator[tuple[TrainedModel, list[str], list[tuple[str, list[int]]]]]:
@@ -92,7 +94,13 @@ class Scoreboard:
         self.evaluations = list(newest.order_by("model__requested_at"))
         test = project.splits.get(name=SplitName.TEST)
         self.is_outdated = bool(self.evaluations) and version < test.version
-        self.was_scored_again = scored.filter(test_version__lt=version).exists()
+        self.test_labels_note = ""
+        if self.is_outdated:
+            self.test_labels_note = (
+                "The test labels have changed. These scores are on the old ones."
+            )
+        elif scored.filter(test_version__lt=version).exists():
+            self.test_labels_note = "The test labels changed, so every model was scored again."
         self.before = self._newest(TrainedModel.Labels.ORIGINAL)
         self.after = self._newest(TrainedModel.Labels.CURRENT)
         # Shown apart, so that nobody credits its gain to the review.
@@ -121,16 +129,33 @@ class Scoreboard:
         points: dict[float, list[float]] = {}
         for evaluation in self.evaluations:
             model = evaluation.model
-            if newest and _recipe(model) == _recipe(newest.model):
+            # Its gain would be credited to no review at all.
+            is_misplaced = model.labels == model.Labels.CURRENT and not model.reviewed
+            if (
+                newest
+                and _recipe(model) == _recipe(newest.model)
+                and not (model.added or is_misplaced)
+            ):
                 share = model.reviewed / model.utterances
                 points.setdefault(share, []).append(evaluation.scores["overall"]["f1"])
         return sorted((share, sum(f1s) / len(f1s)) for share, f1s in points.items())
+
+    def caveats(self) -> list[str]:
+        """What must be said beside the scores before and after, wherever they are shown."""
+        said = [self.test_labels_note] if self.test_labels_note else []
+        comparison = self.before_and_after()
+        if others := ", ".join(comparison.other_differences if comparison else []):
+            said.append(
+                f"The models also differ in {others}: the change is not the review's alone."
+            )
+        return said
 
     def as_dict(self) -> dict[str, Any]:
         """The newest single model of each kind, as `tagmend report --json` prints it."""
         sides = {"before": self.before, "after": self.after}
         sides |= {"distilled": self.distilled} if self.distilled else {}
-        return {name: e and {**e.scores, "model": e.model_id} for name, e in sides.items()}
+        scores = {name: e and {**e.scores, "model": e.model_id} for name, e in sides.items()}
+        return scores | ({"caveats": self.caveats()} if self.caveats() else {})
 
     def _newest(self, labels: str, *, distilled: bool = False) -> Evaluation | None:
         wanted = (labels, distilled)

@@ -3,13 +3,16 @@
 import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from itertools import groupby
 
-from django.db import connection
-from django.db.models import Q
+from django.db.models import F, Q
 
 from annotator.models import Job, Project, Split, Utterance
 from annotator.services import importing, labels
 from mlcore.errors import InputError
+
+# Positions are unique, and an UPDATE takes its rows in any order.
+_OUT_OF_THE_WAY = 1 << 30
 
 
 @contextmanager
@@ -28,13 +31,16 @@ def reshaping(project: Project) -> Iterator[None]:
         shutil.rmtree(folder, ignore_errors=True)
 
 
-def place(split: Split, ids: Sequence[int]) -> None:
-    """Make these utterances the split. In order, so that each moves to a position that is free."""
-    present = dict(split.utterances.values_list("pk", "position"))
-    with connection.cursor() as cursor:
-        cursor.executemany(
-            f"UPDATE {Utterance._meta.db_table} SET split_id = %s, position = %s WHERE id = %s",
-            [(split.pk, place, pk) for place, pk in enumerate(ids) if present.get(pk) != place],
-        )
-    split.size = len(ids)
-    split.save(update_fields=["size"])
+def place(source: Split, positions: Sequence[int], target: Split) -> None:
+    """Make the utterances at these rising positions of `source` the whole of `target`."""
+    rows = Utterance.objects.filter(split=source)
+    # Neighbours move by the same distance, in one UPDATE.
+    for shift, run in groupby(enumerate(positions), key=lambda move: move[0] - move[1]):
+        old = [position for _, position in run]
+        if shift or source != target:
+            moved = F("position") + shift + _OUT_OF_THE_WAY
+            rows.filter(position__range=(old[0], old[-1])).update(split=target, position=moved)
+    parked = Utterance.objects.filter(split=target, position__gte=_OUT_OF_THE_WAY)
+    parked.update(position=F("position") - _OUT_OF_THE_WAY)
+    target.size = len(positions)
+    target.save(update_fields=["size"])

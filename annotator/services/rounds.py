@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from annotator.models import Project, Queue, SplitName, Status
-from annotator.services import training
+from annotator.services import jobs, training
 
 
 class CurrentRound(NamedTuple):
@@ -23,9 +23,13 @@ def note_verdict(queue: Queue) -> None:
     project = queue.project
     state = _measure(project, queue if queue.kind == Queue.Kind.RANKED else None)
     if state.done >= state.size:
-        project.rounds.create(number=state.number, reviewed=state.reviewed)
+        model = None
         if project.splits.get(name=SplitName.TEST).size:
-            training.retrain(project)
+            # When review outruns training, only the newest labels are worth the wait.
+            for job in project.jobs.filter(model__in=project.rounds.values("model"), attempt=0):
+                jobs.cancel(job)
+            model = training.retrain(project)[-1]
+        project.rounds.create(number=state.number, reviewed=state.reviewed, model=model)
 
 
 def _measure(project: Project, queue: Queue | None) -> CurrentRound:

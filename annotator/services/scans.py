@@ -59,6 +59,15 @@ def launch(
     return scan
 
 
+def repeat(project: Project) -> Scan:
+    """Scan with the choices of the last scan that was not stopped, or with the defaults."""
+    last = project.scans.exclude(jobs__state__in=Job.STOPPED).order_by("pk").last()
+    if last is None:
+        return launch(project)
+    narrowing = {"types": last.types, "threshold": last.threshold}
+    return launch(project, method=last.method, folds=last.folds, **narrowing, **last.settings)
+
+
 def narrow(scan: Scan, *, types: Sequence[str] = (), threshold: float | None = None) -> None:
     """Change which utterances the scan's queue holds. The stored scores are enough for that."""
     _check_types(scan.project, types)

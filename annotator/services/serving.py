@@ -29,7 +29,9 @@ def model_in_use(project: Project) -> TrainedModel | None:
     trained = project.trained_models.exclude(artefact="")
     if promotion := promotions(project).last():
         return trained.get(pk=promotion.model_id)
-    return trained.filter(labels=TrainedModel.Labels.CURRENT).order_by("requested_at").last()
+    after = trained.filter(labels=TrainedModel.Labels.CURRENT).order_by("requested_at")
+    # A distilled model waits to be promoted, or the next round's would replace it unnoticed.
+    return after.filter(teacher="").last() or after.last()
 
 
 def required_model(project: Project) -> TrainedModel:

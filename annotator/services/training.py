@@ -9,7 +9,7 @@ from django.conf import settings as site
 from django.db.models import Exists, Max, OuterRef, Q
 from django.utils import timezone
 
-from annotator.models import Change, Job, Project, Revision, SplitName, Status, TrainedModel
+from annotator.models import Change, Job, Project, Revision, Split, SplitName, Status, TrainedModel
 from annotator.services import jobs, labels, snapshots
 from mlcore.corpus.utterance import Utterance
 from mlcore.errors import InputError
@@ -76,11 +76,12 @@ def _launch_one(
 ) -> TrainedModel:
     with labels.locked(project):
         train = project.splits.get(name=SplitName.TRAIN)
+        unlabeled = project.splits.get(name=SplitName.UNLABELED)
         if not (train.size and project.entity_types):
             raise InputError("The training split has no entities. Import a labelled file first.")
         identity = {
             "labels": side,
-            "labels_version": _labels_version(project, side, distilled=bool(teacher)),
+            "labels_version": _labels_version(train, unlabeled, side, distilled=bool(teacher)),
             "settings": asdict(settings),
             "teacher": teacher,
         }
@@ -95,6 +96,7 @@ def _launch_one(
             entity_types=sorted(project.entity_types),
             utterances=train.size,
             reviewed=train.count_reviewed() if side == Labels.CURRENT else 0,
+            added=unlabeled.settled.count() if side == Labels.CURRENT else 0,
             **identity,
         )
         needs = [_enqueue_distillation(model)] if teacher else []
@@ -102,14 +104,13 @@ def _launch_one(
         return model
 
 
-def _labels_version(project: Project, side: str, *, distilled: bool) -> int:
-    train, unlabeled = (project.splits.get(name=n) for n in (SplitName.TRAIN, SplitName.UNLABELED))
+def _labels_version(train: Split, unlabeled: Split, side: str, *, distilled: bool) -> int:
     if side == Labels.CURRENT:
         version = max(train.version, unlabeled.version if unlabeled.settled.exists() else 0)
     else:
         in_train = Revision.objects.filter(change=OuterRef("pk"), utterance__split=train)
         imports = Q(Exists(in_train), reason=Change.Reason.IMPORT)
-        changes = project.changes.filter(imports | Q(reason__in=Change.RESHAPING))
+        changes = train.project.changes.filter(imports | Q(reason__in=Change.RESHAPING))
         version = changes.aggregate(newest=Max("number", default=0))["newest"]
     return max(version, unlabeled.version if distilled else 0)
 

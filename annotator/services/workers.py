@@ -6,7 +6,7 @@ import subprocess
 import sys
 import time
 from contextlib import suppress
-from datetime import timedelta
+from datetime import datetime, timedelta
 from types import TracebackType
 from typing import Self
 
@@ -26,8 +26,14 @@ def own_name() -> str:
     return f"{_HOST}:{os.getpid()}"
 
 
-def note_alive() -> None:
-    Worker.objects.update_or_create(name=own_name(), defaults={"seen_at": timezone.now()})
+def note_alive() -> datetime:
+    """Returns since when this worker has been in touch with the database without a break."""
+    worker, now = Worker.objects.get_or_create(name=own_name())[0], timezone.now()
+    if now - worker.seen_at > _SILENCE:
+        worker.awake_since = now
+    worker.seen_at = now
+    worker.save()
+    return worker.awake_since
 
 
 def note_gone() -> None:

@@ -8,6 +8,8 @@ from pathlib import Path
 import torch
 from safetensors.torch import load_file, save_file
 
+from mlcore.errors import InputError
+
 SAVE_EVERY_SECONDS = 300.0
 _FORMAT = 1
 
@@ -24,8 +26,10 @@ class Checkpoint:
     def restore(self) -> int:
         """Load what was saved, and return the number of steps that were done."""
         stored = load_file(self._path) if self._path and self._path.exists() else {}
-        if stored.pop("format", None) != _FORMAT:
+        if not stored:
             return 0
+        if stored.pop("format") > _FORMAT:
+            raise InputError("A newer Tagmend began this training. Upgrade this worker, and retry.")
         steps = int(stored.pop("steps"))
         state: dict[int, dict[str, torch.Tensor]] = defaultdict(dict)
         for key, tensor in stored.items():

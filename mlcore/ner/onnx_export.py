@@ -1,5 +1,6 @@
 """Turning a trained model into the ONNX graph that is served."""
 
+import copy
 import logging
 import tempfile
 import warnings
@@ -13,6 +14,7 @@ from onnxruntime.quantization import QuantType, quantize_dynamic
 from onnxruntime.transformers.optimizer import optimize_model
 
 from mlcore.corpus.utterance import Utterance
+from mlcore.errors import InputError
 from mlcore.ner.classifier import Classifier
 from mlcore.ner.metrics import overall_f1
 from mlcore.ner.served import GRAPH, ServedModel, write_description
@@ -48,6 +50,19 @@ def export_for_serving(classifier: Classifier, folder: Path, sample: Sequence[Ut
             return Check(trained_f1, int8_f1, "int8")
         exact.replace(folder / GRAPH)
     return Check(trained_f1, int8_f1, "float32")
+
+
+def check_exportable(classifier: Classifier, folder: Path) -> None:
+    """Before training, so that hours are not spent on an architecture that cannot be served."""
+    kind = classifier.model.config.model_type
+    if kind not in _FUSABLE:
+        with tempfile.TemporaryDirectory(dir=folder) as scratch:
+            try:
+                _export(copy.deepcopy(classifier.model), Path(scratch, GRAPH))
+            except (RuntimeError, ValueError, TypeError) as error:
+                raise InputError(
+                    f"A {kind} model cannot be exported to ONNX for serving. It can be a --teacher."
+                ) from error
 
 
 class _LogitsOnly(torch.nn.Module):

@@ -62,6 +62,10 @@ def test_review_shows_on_the_dashboard_and_in_the_reports(project, lead, client)
     assert set(report["after"]["types"]) == {"GPE", "ORG", "PER", "PROD"}
     pooled = api.get(f"{API}compare/", {"first": before.pk, "second": after.pk}).json()
     assert pooled["seeds"] == 2
+    asked = {"first": before.pk, "second": after.pk, "became": "right"}
+    flips = api.get(f"{API}compare/utterances/", asked).json()["results"]
+    assert flips
+    assert all(flip["spans"] != flip["wrong_answer"] for flip in flips)
 
     f1 = pooled["rows"][-1]["second"]["f1"]
     for url in ("", "report.html", "models/compare/", "models/compare/?became=wrong"):
@@ -79,7 +83,7 @@ def test_new_test_labels_score_both_sides_again_without_running_them(
     models = train(project)
     support = Scoreboard(project).before.scores["overall"]["support"]
     mend(project, "test", [[]] * 20)
-    assert "is being scored again" in client.get("/projects/calls/").text
+    assert "These scores are on the old ones" in client.get("/projects/calls/").text
     monkeypatch.delattr(evaluate, "_predicted")
     run_jobs()
     board = Scoreboard(project)
@@ -90,6 +94,8 @@ def test_new_test_labels_score_both_sides_again_without_running_them(
     )
     assert "was scored again" in client.get("/projects/calls/").text
     assert train(project) == models
+    train(project, labels="current", epochs=1)
+    assert "also differ in epochs" in client.get("/projects/calls/report.csv").text
 
 
 def test_a_lead_promotes_predicts_rolls_back_and_downloads(project, lead, client):

@@ -3,7 +3,6 @@ from typing import Any
 from rest_framework.permissions import SAFE_METHODS
 from rest_framework.request import Request
 from rest_framework.response import Response
-from rest_framework.serializers import BaseSerializer
 
 from annotator.api.base import ProjectAPIView
 from annotator.services import access
@@ -16,11 +15,6 @@ class LeadAPIView(ProjectAPIView):
         if request.method not in SAFE_METHODS:
             self.roles = access.LEADS
         super().initial(request, *args, **kwargs)
-
-    def valid_query(self, kind: type[BaseSerializer[Any]]) -> Any:
-        serializer = kind(data=self.request.query_params)
-        serializer.is_valid(raise_exception=True)
-        return serializer.validated_data
 
     def show(self, instance: Any, status: int = 200) -> Response:
         return Response(self.get_serializer(instance).data, status)

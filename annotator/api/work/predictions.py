@@ -26,12 +26,12 @@ class TextsSerializer(serializers.Serializer[Any]):
 
 
 class PredictView(ProjectAPIView):
-    @extend_schema(request=TextsSerializer, responses=OpenApiTypes.OBJECT)
+    serializer_class = TextsSerializer
+
+    @extend_schema(responses=OpenApiTypes.OBJECT)
     def post(self, request: Request, **_: Any) -> Response:
         """Tag `text`, which gives `{model, text, spans}`, or `texts`: `{model, results}`."""
-        serializer = TextsSerializer(data=request.data)
-        serializer.is_valid(raise_exception=True)
-        given = serializer.validated_data
+        given = self.valid_body()
         model = serving.required_model(self.project)
         texts = given["texts"] if "texts" in given else [given["text"]]
         results = [prediction.to_dict() for prediction in serving.predict_some(model, texts)]

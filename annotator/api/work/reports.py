@@ -1,5 +1,6 @@
 from typing import Any
 
+from django.http import HttpResponse
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
@@ -7,8 +8,10 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotator.api.base import ProjectAPIView
+from annotator.api.review.items import SpanSerializer
+from annotator.report import download_report
 from annotator.services import evaluations, hold_out
-from annotator.services.reports import Scoreboard
+from annotator.services.reports import Comparison, Scoreboard
 from mlcore.errors import InputError
 
 
@@ -18,33 +21,70 @@ class PairSerializer(serializers.Serializer[Any]):
     pooled = serializers.BooleanField(default=True, help_text="Over all seeds that both share.")
 
 
+class FlipQuerySerializer(PairSerializer):
+    became = serializers.ChoiceField(["right", "wrong"])
+
+
+class FlipSerializer(serializers.Serializer[Any]):
+    id = serializers.IntegerField(source="utterance.pk")
+    text = serializers.CharField(source="utterance.text")
+    spans = SpanSerializer(source="utterance.spans", many=True)
+    wrong_answer = SpanSerializer(many=True)
+
+
 class ReportView(ProjectAPIView):
     @extend_schema(responses=OpenApiTypes.OBJECT)
     def get(self, request: Request, **_: Any) -> Response:
         """Scores before and after review. `is_outdated` says that new ones are on their way."""
         evaluations.refresh(self.project)
         board = Scoreboard(self.project)
-        return Response({**board.as_dict(), "is_outdated": board.is_outdated})
+        more = {"is_outdated": board.is_outdated, "f1_by_reviewed": board.f1_by_reviewed()}
+        return Response(board.as_dict() | more)
 
 
-class CompareView(ProjectAPIView):
-    @extend_schema(parameters=[PairSerializer], responses=OpenApiTypes.OBJECT)
-    def get(self, request: Request, **_: Any) -> Response:
-        """Two models per type and overall (type null), with an interval on each difference."""
-        pair = PairSerializer(data=request.query_params.dict())
-        pair.is_valid(raise_exception=True)
+class ReportFileView(ProjectAPIView):
+    @extend_schema(responses={(200, "text/*"): OpenApiTypes.STR})
+    def get(self, request: Request, kind: str, **_: Any) -> HttpResponse:
+        """The dashboard's report, as a file."""
+        return download_report(self.project, kind)
+
+
+class ComparisonAPIView(ProjectAPIView):
+    def comparison(self, asked: dict[str, Any]) -> Comparison:
         board = Scoreboard(self.project)
-        first, second = (board.of_model(pair.validated_data[side]) for side in ("first", "second"))
+        first, second = board.of_model(asked["first"]), board.of_model(asked["second"])
         if first is None or second is None:
             raise InputError("Both models must have been scored on this project's test split.")
-        comparison = board.compare(first, second, pooled=pair.validated_data["pooled"])
+        return board.compare(first, second, pooled=asked["pooled"])
+
+
+class CompareView(ComparisonAPIView):
+    @extend_schema(parameters=[PairSerializer], responses=OpenApiTypes.OBJECT)
+    def get(self, request: Request, **_: Any) -> Response:
+        """Two models per type and overall (type null), with intervals and confusion matrices."""
+        comparison = self.comparison(self.valid_query(PairSerializer))
         rows = [
             vars(row)
             | {"first": row.first._asdict(), "second": row.second._asdict()}
             | {"difference": row.difference, "reading": row.reading}
             for row in comparison.rows
         ]
-        return Response({"seeds": len(comparison.first), "rows": rows})
+        confusions = [
+            {"model": model.pk, "types": names, "counts": [counts for _, counts in matrix]}
+            for model, names, matrix in comparison.confusions()
+        ]
+        return Response({"seeds": len(comparison.first), "rows": rows, "confusions": confusions})
+
+
+class FlipsView(ComparisonAPIView):
+    @extend_schema(parameters=[FlipQuerySerializer], responses=FlipSerializer(many=True))
+    def get(self, request: Request, **_: Any) -> Response:
+        """The test utterances that only the second model gets right, or only the first."""
+        asked = self.valid_query(FlipQuerySerializer)
+        comparison = self.comparison(asked)
+        places = self.paginate_queryset(comparison.flipped(became_right=asked["became"] == "right"))
+        flips = comparison.flips(places or [])
+        return self.get_paginated_response(FlipSerializer(flips, many=True).data)
 
 
 class HoldOutView(ProjectAPIView):

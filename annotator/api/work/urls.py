@@ -18,6 +18,9 @@ urlpatterns = [
     path("pre-label/", trained_models.PreLabelView.as_view(), name="pre-label"),
     path("predict/", predictions.PredictView.as_view(), name="predict"),
     path("report/", reports.ReportView.as_view(), name="report"),
+    path("report.csv", reports.ReportFileView.as_view(), {"kind": "csv"}, name="report-csv"),
+    path("report.html", reports.ReportFileView.as_view(), {"kind": "html"}, name="report-html"),
+    path("compare/utterances/", reports.FlipsView.as_view(), name="flips"),
     path("compare/", reports.CompareView.as_view(), name="compare"),
     path("hold-out/", reports.HoldOutView.as_view(), name="hold-out"),
 ]

@@ -3,6 +3,7 @@ from typing import Any
 from django.core.management.base import CommandParser
 
 from annotator.management.base import TagmendCommand
+from annotator.models import Project
 from annotator.services import projects
 from annotator.services.keeping import deletion
 
@@ -13,5 +14,7 @@ class Command(TagmendCommand):
         parser.add_argument("--confirm", required=True, metavar="PROJECT", help="its name again")
 
     def handle(self, *, project: str, confirm: str, **_: Any) -> None:
-        deletion.delete_project(projects.find(project), confirm)
+        # A deletion or a restore that was cut short leaves its project hidden.
+        found = Project.with_hidden.filter(slug=project).first() or projects.find(project)
+        deletion.delete_project(found, confirm)
         self.stdout.write(f"Deleted {project}.")

@@ -20,8 +20,8 @@ class Command(TagmendCommand):
         board = wait_for_scores(found)
         if not found.splits.get(name=SplitName.TEST).size:
             self.say("There is no test split. Import one, or hold one out on the dashboard.")
-        elif board.was_scored_again:
-            self.say("The test labels have changed, and every model was scored again.")
+        for caveat in board.caveats():
+            self.say(caveat)
         if as_json:
             self.stdout.write(json.dumps(board.as_dict()))
             return

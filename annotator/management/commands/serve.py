@@ -22,7 +22,9 @@ class Command(TagmendCommand):
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--demo", action="store_true", help="add a synthetic project to try")
         parser.add_argument("--port", type=int, default=8000)
-        parser.add_argument("--host", default="127.0.0.1", help="the address to listen on")
+        parser.add_argument(
+            "--host", default="127.0.0.1", help="with 0.0.0.0, also set TAGMEND_PUBLIC_URL"
+        )
         parser.add_argument(
             "--no-worker", action="store_true", help="leave jobs to `tagmend worker` elsewhere"
         )
@@ -34,6 +36,11 @@ class Command(TagmendCommand):
             raise InputError(
                 f"Cannot listen on {host}:{port} ({error}). Choose another with --host or --port."
             ) from error
+        name = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}.get(
+            host, f"[{host}]" if ":" in host else host
+        )
+        settings.ALLOWED_HOSTS.append(name)
+        address = f"http://{name}:{port}/"
         if demo:
             create_demo()
         password = accounts.create_first_administrator()
@@ -45,9 +52,7 @@ class Command(TagmendCommand):
             # Otherwise each full collection walks all these modules, and stalls a request.
             gc.freeze()
             threading.Thread(target=server.run, daemon=True).start()
-            self.stdout.write(
-                f"Tagmend is at {settings.PUBLIC_URL.geturl() or f'http://{host}:{port}/'}"
-            )
+            self.stdout.write(f"Tagmend is at {settings.PUBLIC_URL.geturl() or address}")
             if password:
                 self.stdout.write(f"User: {accounts.FIRST_ADMINISTRATOR}\nPassword: {password}")
                 self.say("The password is shown only once. `tagmend changepassword` sets another.")

@@ -20,6 +20,8 @@ class Copier:
         """`keep_ids` is for an empty target. Users get new ids all the same."""
         self._source, self._target, self._keep_ids = source, target, keep_ids
         self._users: dict[int, int] = {}
+        # If so, another installation's administrator must not come to lead its projects.
+        self._has_administrator = User.objects.using(target).filter(is_superuser=True).exists()
 
     def copy_all_users(self) -> None:
         for pk in User.objects.using(self._source).values_list("pk", flat=True):
@@ -59,6 +61,8 @@ class Copier:
         if pk not in self._users:
             source = User.objects.using(self._source)
             fields = dict(source.values().get(pk=pk), id=None)
+            if self._has_administrator:
+                fields |= {"is_superuser": False, "is_staff": False}
             user, is_new = User.objects.using(self._target).get_or_create(
                 username=fields["username"], defaults=fields
             )

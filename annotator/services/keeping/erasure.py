@@ -24,7 +24,7 @@ def erase_call(project: Project, name: str, author: User | None) -> str:
         report = f"Erased the call, and {utterances.count():,} utterances with their history."
         documents.delete()
         for split in splits:
-            place(split, list(split.utterances.order_by("position").values_list("pk", flat=True)))
+            place(split, sorted(split.utterances.values_list("position", flat=True)), split)
         if splits:
             change = Change(project=project, reason=Change.Reason.ERASURE, author=author)
             labels.publish(change, [split.pk for split in splits])

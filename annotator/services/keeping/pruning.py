@@ -14,7 +14,7 @@ def prune(project: Project) -> int:
     newest = finished.order_by("pk").last()
     folds = Q(kind="scan.fold", scan__in=finished)
     stages = Q(kind__startswith="distil.", model__in=project.trained_models.exclude(artefact=""))
-    freed = _remove_files(project.jobs.filter(folds | stages))
+    freed = _remove_files(project.jobs.filter(folds | stages | Q(state__in=Job.STOPPED)))
     return freed + (prune_scans(finished.filter(pk__lt=newest.pk)) if newest else 0)
 
 

@@ -81,5 +81,6 @@ def test_each_installation_has_a_secret_key_that_only_its_owner_reads(tmp_path):
     assert (
         prepare_home(tmp_path / "a") == prepare_home(tmp_path / "a") != prepare_home(tmp_path / "b")
     )
-    assert stat.S_IMODE((tmp_path / "a/secret-key").stat().st_mode) == 0o600
+    for name in ("secret-key", "tagmend.sqlite3"):
+        assert stat.S_IMODE((tmp_path / "a" / name).stat().st_mode) == 0o600
     assert stat.S_IMODE((tmp_path / "a").stat().st_mode) == 0o700

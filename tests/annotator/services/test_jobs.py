@@ -24,9 +24,21 @@ def states(scan):
     return list(scan.jobs.order_by("pk").values_list("state", flat=True))
 
 
-def go_silent(job):
+def go_silent(job, watched_for=2 * attempts.LEASE):
     Job.objects.filter(pk=job.pk).update(heartbeat_at=timezone.now() - 2 * attempts.LEASE)
-    attempts.reclaim_abandoned()
+    attempts.reclaim_abandoned(watching_since=timezone.now() - watched_for)
+
+
+def test_silence_during_an_outage_is_not_held_against_a_job(scan):
+    job = attempts.claim("a")
+    go_silent(job, watched_for=timedelta(seconds=1))
+    assert attempts.beat(job)
+
+
+def test_scanning_again_keeps_the_last_scans_choices(project):
+    chosen = scans.launch(project, method="paper", folds=3, epochs=2, types=["ORG"], threshold=1.0)
+    assert scans.repeat(project) == chosen
+    assert project.scans.values_list("types", "threshold").get() == (["ORG"], 1.0)
 
 
 def test_a_job_waits_for_those_that_it_needs(scan):

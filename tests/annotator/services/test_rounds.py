@@ -26,6 +26,8 @@ def test_each_six_percent_retrains_and_the_before_model_is_trained_once():
     assert trained(project) == []
     review(project, 5)
     assert trained(project) == [("original", 0), ("current", 3), ("current", 6)]
+    states = project.jobs.order_by("pk").values_list("state", flat=True)
+    assert list(states) == ["queued", "cancelled", "queued"]
     assert rounds.current(project) == (3, 3, 1, 7)
 
 
