@@ -31,19 +31,19 @@ def train(job: Job, progress: Progress) -> Store:
     check_exportable(classifier, job.folder)
     # On disk, because a resumed run does not repeat its earlier epochs.
     log_file = job.checkpoint_file.with_name("epochs.json")
-    log = json.loads(log_file.read_text()) if log_file.exists() else {"dev_f1": [], "seconds": 0}
-    started = time.monotonic() - log["seconds"]
+    dev_f1, seconds = json.loads(log_file.read_text()) if log_file.exists() else ([], 0)
+    started = time.monotonic() - seconds
 
     def note_epoch(epoch: int) -> None:
-        log["dev_f1"][epoch - 1 :] = [overall_f1(classifier, dev)] if dev else []
-        log_file.write_text(json.dumps(log | {"seconds": time.monotonic() - started}))
+        dev_f1[epoch - 1 :] = [overall_f1(classifier, dev)] if dev else []
+        log_file.write_text(json.dumps([dev_f1, time.monotonic() - started]))
 
     model.schedule = train_on_labels(job, model, classifier, portion(progress, 0, 0.95), note_epoch)
     earlier_stages = model.jobs.filter(state=Job.State.DONE)
     model.seconds = time.monotonic() - started + sum(stage.seconds for stage in earlier_stages)
     progress(0.95, "Preparing it for serving")
     check = export_for_serving(classifier, job.folder, _sample(model, dev))
-    model.artefact, model.dev_f1, model.serving_check = job.artefact, log["dev_f1"], check._asdict()
+    model.artefact, model.dev_f1, model.serving_check = job.artefact, dev_f1, check._asdict()
 
     def store() -> None:
         model.save(update_fields=["artefact", "seconds", "schedule", "dev_f1", "serving_check"])

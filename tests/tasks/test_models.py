@@ -94,6 +94,7 @@ def test_new_test_labels_score_both_sides_again_without_running_them(
     )
     assert "was scored again" in client.get("/projects/calls/").text
     assert train(project) == models
+    monkeypatch.undo()
     train(project, labels="current", epochs=1)
     assert "also differ in epochs" in client.get("/projects/calls/report.csv").text
 
