@@ -14,7 +14,8 @@ from charset_normalizer import from_bytes
 from mlcore.corpus.limits import MAX_FILE_BYTES, MAX_RECORD_CHARACTERS
 from mlcore.errors import InputError
 
-# In order of preference. With more candidates, short files get their accents garbled.
+# In order of preference. With more candidates, or by the library's own ranking, short files get
+# their accents garbled.
 _ENCODINGS = ["utf_16", "utf_8", "cp1252"]
 # Almost any bytes decode as Windows-1252, but other scripts come out as a jumble.
 _MAX_CHAOS = 0.6

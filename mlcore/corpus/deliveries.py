@@ -3,7 +3,7 @@
 from array import array
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
-from itertools import chain
+from itertools import chain, pairwise
 
 from mlcore.corpus.formats.names import is_numbered_document
 
@@ -88,21 +88,41 @@ class Matching:
         """Groups of known and of delivered utterances that may be the same."""
         known, delivered = self._known, self._delivered
         names = [name for name in known.documents if name]
-        by_content = _Pool(range(len(names)), (_content(known, name) for name in names))
+        calls: list[Sequence[int]] = [known.documents[name] for name in names]
+        if any(map(is_numbered_document, delivered.documents)):
+            # A call whose utterances are scattered goes out through CoNLL as one call per run.
+            calls += [run for call in calls for run in _runs(call) if len(run) < len(call)]
+        by_content = _Pool(range(len(calls)), (_content(known, call) for call in calls))
         strays = []
         for name, indexes in delivered.documents.items():
             numbered = is_numbered_document(name)
             if name and not numbered and name in known.documents:
                 yield known.documents[name], indexes
                 continue
-            twin = by_content.take(_content(delivered, name)) if name else NEW
-            if twin != NEW and (numbered or is_numbered_document(names[twin]) or not self._use_ids):
-                yield known.documents[names[twin]], indexes
+            twin = by_content.take(_content(delivered, indexes)) if name else NEW
+            unnamed = numbered or (0 <= twin < len(names) and is_numbered_document(names[twin]))
+            if twin != NEW and (unnamed or not self._use_ids):
+                yield calls[twin], indexes
+            elif numbered and len(delivered.documents) == 1 and (nested := self._nested_call()):
+                yield nested, indexes
             elif name:
                 strays.append(indexes)
         if "" in delivered.documents:
             yield range(len(known)), delivered.documents[""]
         yield known.documents.get("", ()), chain.from_iterable(strays)
+
+    def _nested_call(self) -> Sequence[int]:
+        """The unnamed call that holds all of the delivery's text, or that the delivery extends.
+
+        Label Studio puts one `-DOCSTART-` above a whole project, however much of it is labelled.
+        """
+        delivered = set(self._delivered.texts)
+        for name, indexes in self._known.documents.items():
+            if is_numbered_document(name):
+                texts = {self._known.texts[index] for index in indexes}
+                if delivered <= texts or (len(texts) > 1 and texts <= delivered):
+                    return indexes
+        return ()
 
     def _match_texts(self, known_group: Iterable[int], delivered_group: Iterable[int]) -> None:
         """Any two calls share an "okay", so half of the smaller group's text has to be shared."""
@@ -124,8 +144,16 @@ class Matching:
                     self._pair(index, match)
 
 
-def _content(fingerprints: Fingerprints, document: str) -> int:
-    return hash(tuple(fingerprints.texts[index] for index in fingerprints.documents[document]))
+def _content(fingerprints: Fingerprints, indexes: Iterable[int]) -> int:
+    return hash(tuple(fingerprints.texts[index] for index in indexes))
+
+
+def _runs(indexes: Sequence[int]) -> Iterator[range]:
+    start = indexes[0]
+    for index, following in pairwise(chain(indexes, [NEW])):
+        if following != index + 1:
+            yield range(start, index + 1)
+            start = following
 
 
 def respellings(counts: Counter[str], known: Iterable[str]) -> dict[str, str]:

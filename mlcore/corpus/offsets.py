@@ -29,6 +29,12 @@ def recount(text: str, span: Span, unit: str) -> Span:
     return Span(start, end, span.label)
 
 
+def count_in(text: str, span: Span, unit: str) -> Span:
+    """The reverse of `recount`."""
+    places = _places(text, unit)
+    return Span(places[span.start], places[span.end], span.label)
+
+
 @lru_cache(maxsize=len(UNITS))
 def _places(text: str, unit: str) -> list[int]:
     return list(accumulate(map(UNITS[unit], text), initial=0))

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import pairwise
+from itertools import groupby, pairwise
 from typing import Any
 
 from mlcore.corpus.decoding import FileError
@@ -21,6 +21,9 @@ SAMPLE_LINES = 5000
 ROW_COST = 20
 _PHRASE_TYPES = {"NP", "VP", "PP", "ADVP", "ADJP", "SBAR", "PRT", "INTJ", "CONJP", "LST", "UCP"}
 _PARTING = "part sentences by blank rows, or by a column sentence_id"
+# A token that looks like the mark is written with a backslash in front.
+_LIKE_MARK = re.compile(rf"^(?=\\*{DOCUMENT_MARK})")
+_ESCAPE = re.compile(rf"^\\(?=\\*{DOCUMENT_MARK})")
 _COUNTER = re.compile(r"(?:\D{1,12}?)?(\d{1,9})(?:[-.]\d+)?")
 
 
@@ -69,6 +72,9 @@ def _tag_column(reading: Reading, columns: dict[str, list[str]]) -> str:
     if len({tuple(columns[name]) for name in likely}) > 1:
         cause = f"{' and '.join(likely)} each hold tags; choose one with --tag-column"
         raise FileError(reading.name, cause)
+    for name in with_entities:
+        if columns[name] != columns[likely[-1]]:
+            reading.notes[f"columns of other tags, kept but not read ({name})"] += 1
     if likely or named:
         return (likely or named)[-1]
     if shares and max(shares.values()) > 0.2:
@@ -114,12 +120,21 @@ def choose_sentence_column(reading: Reading, sample: Sequence[Row], has_blank_ro
     for name, values in columns.items():
         changes = sum(second not in (first, "") for first, second in pairwise(values))
         numbered = all(_COUNTER.fullmatch(value) for value in values if value)
-        if numbered and counts_or_repeats(values) and most < changes < (len(values) - 1) * 0.75:
+        groups = (numbered and counts_or_repeats(values)) or _names_groups(layout, name, values)
+        if groups and most < changes < (len(values) - 1) * 0.75:
             layout.sentence_column, most = name, changes
     for name, values in columns.items():
         counts_tokens = values[:2] in (("0", "1"), ("1", "2")) and counts_or_repeats(values)
         if counts_tokens and values[0] in values[1:] and not layout.sentence_column:
             raise FileError(reading.name, f"{name} starts anew, but nothing marks it; {_PARTING}")
+
+
+def _names_groups(layout: Layout, name: str, values: Sequence[str]) -> bool:
+    """Whether a column of no known meaning gives each run of rows a name of its own."""
+    known = name in detail_columns(layout) or find_name("grammar", [name])
+    if known or not layout.header or not all(values) or any(map(is_plain_tag, values)):
+        return False
+    return len(list(groupby(values))) == len(set(values)) <= len(values) / 2
 
 
 def endless(reading: Reading, line: int) -> FileError:
@@ -145,6 +160,8 @@ def rows_to_utterance(
     layout = reading.layout
     columns = dict(zip(layout.columns, zip(*rows, strict=True), strict=True))
     words, tags = columns.pop(layout.token_column), columns.pop(layout.tag_column, None)
+    if DOCUMENT_MARK in "".join(words):
+        words = tuple(_ESCAPE.sub("", word) for word in words)
     try:
         utterance = read_tagged(reading, words, tags, source)
     except TagError as error:
@@ -170,6 +187,8 @@ def utterance_to_rows(
         layout.token_column: tagged.words,
         layout.tag_column: tagged.tags,
     }
+    if DOCUMENT_MARK in utterance.text:
+        columns[layout.token_column] = [_LIKE_MARK.sub(r"\\", word) for word in tagged.words]
     if len(layout.columns) > len(columns):
         details = detail_columns(layout)
         stored = utterance.extra | source.get("columns", {})

@@ -11,7 +11,7 @@ _NAMES = {
     "token": "token word tokens words form wordform tokentext text",
     "tag": "nertag nertags ner netag ne nerlabel nerlabels biotag iobtag bio iob iobtags biotags "
     "entitytag tag tags label labels entity entitytype",
-    "grammar": "pos postag postags upos xpos chunk chunktag lemma",
+    "grammar": "pos postag postags upos xpos chunk chunktag chunktags lemma",
     "spans": "spans entities ents label labels annotations ner",
     "id": "id utteranceid sentenceid sentid uttid",
     "sentence": "sentenceid sentid utteranceid uttid sentence sentenceno sentencenum "

@@ -61,6 +61,7 @@ class Layout:
     blank_rows: bool = False
     filled_blank_rows: bool = False
     quote_all: bool = False
+    bare_quotes: bool = False
     newline: str = "\n"
     bom: bool = False
     # JSON.
@@ -68,6 +69,10 @@ class Layout:
     indent: int | None = None
     compact: bool = False
     ascii: bool = False
+    # Another tool's JSON: the key, the shape and the unit of its spans.
+    spans_key: str = ""
+    span_item: Any = None
+    offsets: str = ""
 
 
 class LineError(InputError):

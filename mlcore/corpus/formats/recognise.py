@@ -4,7 +4,7 @@ import re
 from collections import Counter
 
 from mlcore.corpus.decoding import FileError, open_text
-from mlcore.corpus.formats import conll, table
+from mlcore.corpus.formats import conll, headers
 from mlcore.corpus.formats.columns import DOCUMENT_MARK
 from mlcore.corpus.formats.reading import Reading
 from mlcore.corpus.schemes import NO_TAG, is_plain_tag
@@ -34,6 +34,8 @@ _NOT_TEXT = (
     ".spacy",
 )
 _JSON = re.compile(r"(?:[\s\ufeff]|(?://|```).*)*+(?:\[\s*)?\{\s*[\"']")
+# A spreadsheet quotes these tokens even between tabs. CoNLL never does.
+_QUOTED_CELL = re.compile(r'(?:^|\t)"(?:""|,|;)"\t', re.MULTILINE)
 
 
 def refuse_binary(reading: Reading) -> None:
@@ -48,37 +50,43 @@ def recognise(reading: Reading) -> str:
     lines = head.split("\n")[:200]
     if _JSON.match(head) and (by_name != "conll" or not _has_tag(lines[0])):
         return "jsonl"
-    if table.find_header(lines, reading.options):
+    if headers.find_header(lines, reading.options):
         return "csv"
     filled = [line for line in lines if line.strip(" \t,;") and line[:2] != "# "]
-    separator, separated = table.find_separator(filled)
+    separator, separated = headers.find_separator(filled)
     # Lines of speech may end in "O" or "B-52" too, but they do not have one number of words.
     widths = Counter(len(conll.split_line(line)) for line in filled if _has_tag(line))
     spaced = max(widths.values(), default=0)
+    if separator == "\t" and separated and _QUOTED_CELL.search(head):
+        return "tsv"
     if separator != "\t" and separated > spaced and separated * 4 >= len(filled):
         return "csv"
     if (
         (spaced and _mostly_rows(filled, widths.most_common(1)[0][0], spaced))
-        or DOCUMENT_MARK in head
+        or any(line.startswith(DOCUMENT_MARK) for line in lines)
         or by_name == "conll"
     ):
+        return "conll"
+    if reading.options.tag_names and by_name in ("", "tsv"):
         return "conll"
     if not by_name and filled and _looks_like_columns(filled):
         raise FileError(
             reading.name, "this could be CoNLL or plain text; give --format conll or --format text"
         )
-    return "conll" if by_name == "tsv" and reading.options.tag_names else by_name or "text"
+    return by_name or "text"
 
 
 def _has_tag(line: str) -> bool:
     cells = conll.split_line(line)
-    edges = (cells[-1], cells[0]) if len(cells) > 1 else ()
+    ends = (cells[-1], cells[0]) if len(cells) > 1 else ()
+    # Words such as "e-mail" and "u-turn" only look like tags.
+    edges = tuple(cell for cell in ends if not cell.startswith(("e-", "u-")))
     return any(map(is_plain_tag, cells if "\t" in line else edges)) or edges[:1] == (NO_TAG,)
 
 
 def _looks_like_columns(lines: list[str]) -> bool:
-    """A word and then a tab on every line, but no tags that we know."""
-    return all(re.match(r"\S+\t\S+\s*$", line) for line in lines)
+    """A word and then a tab or a number on every line, but no tags that we know."""
+    return all(re.match(r"\S+(\t\S+| \d\d?)\s*$", line) for line in lines)
 
 
 def _mostly_rows(lines: list[str], width: int, tagged: int) -> bool:

@@ -25,13 +25,17 @@ _WRITERS: dict[str, Callable[[Utterance, Layout], Record]] = {
 
 def read(reading: Reading) -> Iterator[Utterance]:
     _learn_layout(reading)
+    previous_id = ""
     for line, value in read_json_values(reading.path, reading.encoding, reading.problem):
         try:
             utterance = _read_record(reading, _as_record(value))
         except InputError as error:
             reading.problem(line, error)
         else:
-            utterance.line = line
+            if span_records.ANNOTATION_ID in utterance.extra and utterance.id == previous_id != "":
+                cause = "the task has several annotations; export it as JSON, not JSON-MIN"
+                reading.problem(line, cause)
+            utterance.line, previous_id = line, utterance.id
             yield utterance
 
 
@@ -58,6 +62,7 @@ def _learn_layout(reading: Reading) -> None:
     layout = reading.layout
     with open_text(reading.path, reading.encoding) as file:
         head = file.read(1 << 18).lstrip("\ufeff \n")
+    layout.offsets = reading.options.offsets
     layout.array = head.startswith("[")
     indented = re.match(r"(?:\[\n( *)\{|\{)\n( +)", head)
     layout.indent = len(indented[2]) - len(indented[1] or "") if indented else None
@@ -65,10 +70,12 @@ def _learn_layout(reading: Reading) -> None:
     layout.ascii = head.isascii() and "\\u" in head
     shapes: Counter[str] = Counter()
     tags = []
+    seen_keys: set[str] = set()
     # Problems are reported when the file is read in earnest.
     with suppress(FileError):
         for _, value in islice(read_json_values(reading.path, reading.encoding), _SAMPLE_RECORDS):
             record = _as_record(value) or {}
+            seen_keys.update(record)
             if label_studio.is_task(record):
                 shapes["label-studio"] += 1
             elif keys := token_records.find_keys(record, reading.options):
@@ -76,6 +83,9 @@ def _learn_layout(reading: Reading) -> None:
                 tags.append(token_records.tags_of(record, keys[1])[:_SAMPLE_TAGS])
             elif shape := span_records.find_tool(record):
                 shapes[shape] += 1
+    wanted = reading.options.tag_column
+    if wanted and seen_keys and wanted not in seen_keys:
+        raise FileError(reading.name, f"none of the first records has the key {wanted!r}")
     learn_tags(reading, tags)
     layout.format = max(shapes, key=shapes.__getitem__, default="json" if layout.array else "jsonl")
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from mlcore.corpus.formats.names import find_name
 from mlcore.corpus.formats.reading import Reading
-from mlcore.corpus.offsets import UNITS, likelier_unit, recount
+from mlcore.corpus.offsets import UNITS, count_in, likelier_unit, recount
 from mlcore.corpus.spans import Span, Spans
 from mlcore.errors import InputError
 
@@ -102,20 +102,23 @@ def _letters(phrase: str) -> str:
     return "".join(unicodedata.normalize("NFKC", phrase).replace("\\n", "").split()).casefold()
 
 
-def write_span_item(text: str, span: Span, like: Any) -> Any:
+def write_span_item(text: str, span: Span, like: Any, unit: str = "") -> Any:
     """The span in the shape of another item, with that one's other fields."""
+    phrase = text[span.start : span.end]
+    span = count_in(text, span, unit) if unit else span
     if isinstance(like, list):
         return [*span, *like[3:]]
     start, end, label = _keys(like)
     name = [span.label] if isinstance(like[label], list) else span.label
     item = like | {start: span.start, end: span.end, label: name}
     if isinstance(like.get("text"), str):
-        item["text"] = text[span.start : span.end]
+        item["text"] = phrase
     return item
 
 
 def bare_item(item: Any) -> Any:
     """The item without the fields that belong to its own span only, as a pattern for new ones."""
     if isinstance(item, list):
-        return item[:3]
-    return {key: value for key, value in item.items() if key in (*_keys(item), "text")}
+        return [0, 0, ""]
+    bare = {key: value for key, value in item.items() if key in (*_keys(item), "text")}
+    return write_span_item("", Span(0, 0, ""), bare)

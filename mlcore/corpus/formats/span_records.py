@@ -1,5 +1,6 @@
 """JSON records with a text and its spans, as Tagmend, Prodigy and doccano write them."""
 
+import re
 from bisect import bisect_left, bisect_right
 from typing import Any
 
@@ -20,6 +21,12 @@ from mlcore.errors import InputError
 _PLAIN_ITEM = {"start": 0, "end": 0, "label": ""}
 # Prodigy's answers for a task that was skipped, or whose labels were turned down.
 _NOT_ACCEPTED = ("ignore", "reject")
+# In Label Studio's JSON-MIN, which has a record per annotation.
+ANNOTATION_ID = "annotation_id"
+# With one of these keys, a record that has no entities needs no empty list.
+_SAY_LABELLED = {"answer", ANNOTATION_ID}
+# Offsets or tags, in JSON that was saved as a string or in a shape that we do not know.
+_LABELS = re.compile(r"[\[(]\d+, ?\d+|[\"']start\w*[\"']:|\b[BI]-[A-Z]{2}")
 
 
 def find_spans_key(record: Record, wanted: str) -> str:
@@ -61,6 +68,8 @@ def read_record(reading: Reading, record: Record) -> Utterance:
         raise InputError(f'"{spans_key}" is not a list of spans')
     if not spans_key:
         _refuse_unknown_labels(record)
+        if record.get(ANNOTATION_ID):
+            items = []
     utterance = Utterance(text, tokens=_given_tokens(text, record))
     source: dict[str, Any] = {}
     if record.get("answer") in _NOT_ACCEPTED:
@@ -72,6 +81,8 @@ def read_record(reading: Reading, record: Record) -> Utterance:
         utterance.spans, starts = read_span_items(reading, text, items or ())
         if items and (type(items[0]) is not dict or items != spans_to_dicts(utterance.spans)):
             source["items"] = list(zip(starts, items, strict=True))
+        if items and not reading.layout.spans_key:
+            reading.layout.spans_key, reading.layout.span_item = spans_key, bare_item(items[0])
     if keys != ["text", "spans"]:
         source["keys"] = keys
     if (text_key, spans_key or "spans") != ("text", "spans"):
@@ -84,14 +95,25 @@ def read_record(reading: Reading, record: Record) -> Utterance:
 def _refuse_unknown_labels(record: Record) -> None:
     """Labels under a key that we do not know would otherwise be left out without a word."""
     for key, value in record.items():
-        first = value[0] if isinstance(value, list) and value else None
-        if isinstance(first, dict) and not key.casefold().startswith(("predict", "suggest")):
-            has_place = find_name("start", first) or find_name("spans", [key])
-            looks_labelled = bool(has_place and find_name("label", first))
-        else:
-            looks_labelled = isinstance(first, list) and list(map(type, first)) == [int, int, str]
-        if looks_labelled:
+        if key.casefold().startswith(("predict", "suggest")):
+            continue
+        if _holds_spans(key, value):
             raise InputError(f'"{key}" seems to hold the spans; if so, give --tag-column {key}')
+        inner = value.items() if isinstance(value, dict) else ()
+        named = find_name("spans", [key]) or find_name("tag", [key])
+        if any(_holds_spans(*pair) for pair in inner) or (named and _LABELS.search(str(value))):
+            raise InputError(
+                f'"{key}" seems to hold labels in a form that cannot be read; give a list of '
+                '"spans" with start, end and label, or lists of "tokens" and "tags"'
+            )
+
+
+def _holds_spans(key: str, value: Any) -> bool:
+    first = value[0] if isinstance(value, list) and value else None
+    if isinstance(first, dict):
+        has_place = find_name("start", first) or find_name("spans", [key])
+        return bool(has_place and find_name("label", first))
+    return isinstance(first, list) and list(map(type, first)) == [int, int, str]
 
 
 def _given_tokens(text: str, record: Record) -> list[str] | None:
@@ -129,11 +151,16 @@ def write_record(utterance: Utterance, layout: Layout) -> Record:
     if ours and own_keys != usual:
         keys = [dict(zip(own_keys, usual, strict=True)).get(key, key) for key in keys or ()]
         text_key, spans_key = usual
+    elif not ours and spans_key not in (keys or ()):
+        spans_key = layout.spans_key or spans_key
     own: Record = {text_key: utterance.text}
     if utterance.spans is not None:
         pattern = [0, 0, ""] if spans_key.startswith("label") else _PLAIN_ITEM
-        items = _items(utterance, source.get("items", []), pattern, ours)
-        if items or ours or not keys or spans_key in keys or "answer" not in keys:
+        if not ours:
+            pattern = layout.span_item or pattern
+        unit = "" if ours else layout.offsets
+        items = _items(utterance, source.get("items", []), pattern, ours, unit)
+        if items or ours or not keys or spans_key in keys or not _SAY_LABELLED & {*keys}:
             own[spans_key] = items
         if utterance.extra.get("answer") in _NOT_ACCEPTED:
             own["answer"] = "accept"
@@ -147,18 +174,22 @@ def write_record(utterance: Utterance, layout: Layout) -> Record:
     return write_fields(utterance, own, keys)
 
 
-def _items(utterance: Utterance, stored: list[Any], pattern: Any, ours: bool) -> list[Any]:
+def _items(
+    utterance: Utterance, stored: list[Any], pattern: Any, ours: bool, unit: str
+) -> list[Any]:
     """A span that starts where one of the file did keeps that one's other fields."""
     spans = utterance.spans or ()
     kept = {start: item for start, item in stored if not ours or _is_plain(item)}
-    if not kept and pattern is _PLAIN_ITEM and "tokens" not in utterance.extra:
+    if not (kept or unit) and pattern is _PLAIN_ITEM and "tokens" not in utterance.extra:
         return spans_to_dicts(spans)
     if kept:
         pattern = bare_item(next(iter(kept.values())))
     if not ours:
         places = {start: place for place, start in enumerate(kept)}
         spans = tuple(sorted(spans, key=lambda span: places.get(span.start, len(places))))
-    items = [write_span_item(utterance.text, span, kept.get(span.start, pattern)) for span in spans]
+    items = [
+        write_span_item(utterance.text, span, kept.get(span.start, pattern), unit) for span in spans
+    ]
     for span, item in zip(spans, items, strict=True):
         if isinstance(item, dict) and (span.start not in kept or "token_start" in item):
             item |= _token_range(utterance.extra.get("tokens"), span)

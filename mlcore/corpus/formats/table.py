@@ -1,20 +1,19 @@
 """CSV and TSV with a token per row, as spreadsheets save them."""
 
 import csv
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import chain, groupby, islice
 
-from mlcore.corpus.cells import unescape_cell, write_rows
+from mlcore.corpus.cells import escape_cell, unescape_cell, write_rows
 from mlcore.corpus.decoding import FileError, open_text
 from mlcore.corpus.formats import columns
 from mlcore.corpus.formats.columns import DOCUMENT_MARK, Row
-from mlcore.corpus.formats.names import find_name, numbered_document
-from mlcore.corpus.formats.reading import Layout, Options, Reading, source_of
+from mlcore.corpus.formats.headers import learn_header
+from mlcore.corpus.formats.names import numbered_document
+from mlcore.corpus.formats.reading import Layout, Reading, source_of
 from mlcore.corpus.formats.tagged import learn_tags
 from mlcore.corpus.limits import MAX_RECORD_CHARACTERS
-from mlcore.corpus.schemes import is_plain_tag
 from mlcore.corpus.utterance import Utterance
 from mlcore.errors import InputError
 
@@ -22,42 +21,6 @@ DEFAULT = Layout(
     columns=["document", "sentence_id", "speaker", "annotator", "token", "tag"],
     sentence_column="sentence_id",
 )
-_SEPARATORS = "\t,;|"
-# How far down a header is looked for, below titles and export details.
-_HEAD_LINES = 30
-
-
-def _cells(line: str, separator: str) -> Row:
-    try:
-        cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
-    except csv.Error:
-        cells = line.split(separator)
-    return [cell.strip() for cell in cells]
-
-
-def find_header(lines: list[str], options: Options) -> tuple[int, str] | None:
-    """The index of the line that names the columns, and the separator."""
-    for index, line in enumerate(lines[:_HEAD_LINES]):
-        for separator in _SEPARATORS:
-            names = _cells(line, separator)
-            if len(names) > 1 and any(map(is_plain_tag, names)):
-                return None
-            asked = {options.text_column.casefold(), options.tag_column.casefold()} - {""}
-            known = sum(bool(find_name(meaning, names)) for meaning in ("token", "tag", "sentence"))
-            known += sum(name.casefold() in asked and not name.isdecimal() for name in names)
-            if known > 1 and len(names) > 1 and line[0] != "#":
-                return index, separator
-    return None
-
-
-def find_separator(lines: list[str]) -> tuple[str, int]:
-    """The separator that sets a tag apart on the most lines, and on how many."""
-    rows = {separator: [_cells(line, separator) for line in lines] for separator in _SEPARATORS}
-    counts = {
-        separator: sum(len(cells) > 1 and any(map(is_plain_tag, cells)) for cells in split)
-        for separator, split in rows.items()
-    }
-    return max(counts.items(), key=lambda item: item[1])
 
 
 def read(reading: Reading) -> Iterator[Utterance]:
@@ -66,7 +29,8 @@ def read(reading: Reading) -> Iterator[Utterance]:
     width, token_index = len(layout.columns), layout.columns.index(layout.token_column)
     tag_index = layout.columns.index(layout.tag_column or layout.token_column)
     details = columns.detail_columns(layout).items()
-    keys = [layout.columns.index(name) for name, detail in details if detail in ("id", "document")]
+    parting = ("document", "id" if layout.sentence_column else "speaker")
+    keys = [layout.columns.index(name) for name, detail in details if detail in parting]
     rows: list[Row] = []
     lines: list[int] = []
     document, documents, size = "", 0, 0
@@ -75,10 +39,12 @@ def read(reading: Reading) -> Iterator[Utterance]:
         if len(cells) > width:
             reading.problem(number, f"{len(cells)} cells for {width} columns; is a quote missing?")
             continue
-        blank = not (cells[token_index] or cells[tag_index])
+        # Tables that were joined end to end repeat their header.
+        joint = cells[token_index] == layout.token_column and cells[tag_index] == layout.tag_column
+        blank = joint or not (cells[token_index] or cells[tag_index])
         marked = cells[token_index] == DOCUMENT_MARK
         if blank:
-            ends = not layout.sentence_column or not number
+            ends = joint or not layout.sentence_column or not number
         else:
             ends = marked or any(rows and cells[key] not in ("", rows[0][key]) for key in keys)
         if ends and rows:
@@ -108,7 +74,7 @@ def _rows(reading: Reading, first_line: int, width: int) -> Iterator[tuple[int, 
         cells = line.split(separator)
         if line.startswith("```") and len(cells) == 1:
             continue
-        if '"' in line and not _has_bare_quote(cells, width):
+        if '"' in line and not _has_bare_quote(cells, width, separator):
             # A quoted cell can go on over the next lines.
             lines = (f"{text}\n" for text in chain([line], (text for _, text in numbered)))
             try:
@@ -123,19 +89,27 @@ def _rows(reading: Reading, first_line: int, width: int) -> Iterator[tuple[int, 
         yield number, cells + [""] * (width - len(cells))
 
 
-def _has_bare_quote(cells: Row, width: int) -> bool:
+def _has_bare_quote(cells: Row, width: int, separator: str) -> bool:
     """Whether a script wrote this row without quoting, though a token holds a quote."""
     odd = [cell for cell in cells if cell.count('"') % 2]
-    return len(cells) == width and len(odd) == 1 and (odd[0] == '"' or odd[0] != cells[-1])
+    if len(odd) == 1:
+        return len(cells) == width and (odd[0] == '"' or odd[0] != cells[-1])
+    # The part of speech of a quote may be a quote. Between commas, that is a quoted comma.
+    return len(cells) == width and separator == "\t" and set(odd) == {'"'}
 
 
 def _learn_layout(reading: Reading) -> int:
     """Returns the first line of data."""
     layout = reading.layout
     head = reading.head(columns.SAMPLE_LINES)
-    start, names = _learn_header(reading, head[:200])
+    start, names = learn_header(reading, head[:200])
     layout.format = "tsv" if layout.separator == "\t" else "csv"
     layout.quote_all = all(cell[:1] == '"' for cell in head[start].split(layout.separator))
+    layout.bare_quotes = any(
+        _has_bare_quote(line.split(layout.separator), len(names), layout.separator)
+        for line in head[start:]
+        if '"' in line
+    )
     layout.filled_blank_rows = layout.separator * (len(names) - 1) in head
     layout.bom = reading.encoding.replace("-", "_").lower() not in ("utf_8", "utf8")
     with open_text(reading.path, reading.encoding, newline="") as file:
@@ -144,7 +118,7 @@ def _learn_layout(reading: Reading) -> int:
     first_line = start + 1 + layout.header
     sample = [row for _, row in islice(_rows(reading, first_line, len(names)), len(head))]
     blocks = [list(block) for filled, block in groupby(sample, key=any) if filled]
-    rows = [row for block in blocks for row in block if len(row) == len(names)]
+    rows = [row for block in blocks for row in block if len(row) == len(names) and row != names]
     columns.choose_columns(reading, names, rows)
     tokens = [row[names.index(layout.token_column)] for row in rows]
     if sum(token.count(" ") > 1 for token in tokens) > len(tokens) / 2:
@@ -163,57 +137,33 @@ def _learn_layout(reading: Reading) -> int:
     return first_line
 
 
-def _learn_header(reading: Reading, head: list[str]) -> tuple[int, list[str]]:
-    """The index of the header, or else of the first row, and the names of the columns."""
-    layout = reading.layout
-    if header := find_header(head, reading.options):
-        start, layout.separator = header
-    else:
-        layout.separator, tagged = find_separator(head)
-        if not tagged:
-            raise FileError(
-                reading.name,
-                "found no columns of tokens and tags; call them token and tag in a header, "
-                "or name them with --text-column and --tag-column",
-            )
-        rows = [_cells(line, layout.separator) for line in head]
-        width = Counter(len(row) for row in rows if any(map(is_plain_tag, row))).most_common(1)[0][
-            0
-        ]
-        start = next(
-            index for index, row in enumerate(rows) if len(row) == width and _is_filled(row)
-        )
-        columns.check_width(reading, width)
-        layout.header = not any(map(is_plain_tag, rows[start]))
-        if not layout.header:
-            return start, columns.numbered_columns(width)
-    names = _cells(head[start], layout.separator)
-    while names and not names[-1]:
-        names.pop()
-    columns.check_width(reading, len(names))
-    return start, [
-        name if name and name not in names[:index] else f"column {index + 1}"
-        for index, name in enumerate(map(unescape_cell, names))
-    ]
-
-
-def _is_filled(row: Row) -> bool:
-    """Unlike a title, which has one cell."""
-    return sum(map(bool, row)) > 1 or any(map(is_plain_tag, row))
-
-
 def write(utterances: Iterable[Utterance], layout: Layout) -> Iterator[str]:
     if layout.bom:
         yield "\ufeff"
     rows = _written_rows(utterances, layout)
-    yield from write_rows(rows, layout.separator, layout.newline, layout.quote_all)
+    for bare, group in groupby(
+        rows, key=lambda row: layout.bare_quotes and _stays_bare(row, layout)
+    ):
+        if bare:
+            yield from (
+                layout.separator.join(map(escape_cell, row)) + layout.newline for row in group
+            )
+        else:
+            yield from write_rows(group, layout.separator, layout.newline, layout.quote_all)
+
+
+def _stays_bare(row: tuple[str, ...], layout: Layout) -> bool:
+    """Whether the row holds a quote, and reads back the same without quoting."""
+    needs_quoting = {layout.separator, "\r", "\n"}.intersection("".join(row))
+    return not needs_quoting and _has_bare_quote(list(row), len(row), layout.separator)
 
 
 def _written_rows(utterances: Iterable[Utterance], layout: Layout) -> Iterator[tuple[str, ...]]:
     details = columns.detail_columns(layout).values()
     blank_row = ("",) * len(layout.columns) if layout.filled_blank_rows else ()
     if layout.header:
-        yield tuple(layout.columns)
+        unnamed = columns.numbered_columns(len(layout.columns))
+        yield tuple("" if name in unnamed else name for name in layout.columns)
     document, previous_id = "", ""
     for number, utterance in enumerate(utterances, 1):
         if layout.blank_rows and number > 1:

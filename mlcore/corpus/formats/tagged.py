@@ -15,22 +15,26 @@ from mlcore.errors import InputError
 
 
 class TagError(InputError):
-    def __init__(self, index: int, tag: str) -> None:
-        if tag.lstrip("-").isdecimal():
-            cause = (
-                f"the tag {tag[:40]} is a number without a name; list the tags in the order of "
-                "their numbers, as in --tag-names O,B-PER,I-PER"
-            )
-        else:
-            cause = f"{tag[:40]!r} is not a tag such as O, B-ORG or I-ORG" if tag else "no tag"
+    def __init__(self, index: int, cause: str) -> None:
         super().__init__(cause)
         self.index = index
+
+
+def why_no_tag(tag: str) -> str:
+    if tag.lstrip("-").removesuffix(".0").isdecimal():
+        return (
+            f"the tag {tag[:40]} is a number without a name; list the tags in the order of "
+            "their numbers, as in --tag-names O,B-PER,I-PER"
+        )
+    return f"{tag[:40]!r} is not a tag such as O, B-ORG or I-ORG" if tag else "no tag"
 
 
 def learn_tags(reading: Reading, sample: Sequence[Sequence[str]]) -> None:
     """Note the scheme of the file from its first sentences."""
     layout = reading.layout
-    layout.tag_names = [name.strip() for name in reading.options.tag_names.split(",") if name]
+    # The list may be pasted as Python or JSON prints it.
+    names = (name.strip(" \n[]'\"") for name in reading.options.tag_names.split(","))
+    layout.tag_names = list(filter(None, names))
     layout.scheme = find_scheme([layout.tag_names] if layout.tag_names else sample)
     if layout.scheme in ("IOB1", "IO") and any(name[:2] == "B-" for name in layout.tag_names):
         layout.scheme = "IOB2"
@@ -59,6 +63,7 @@ def read_tagged(
     regular = tokens == list(words)
     if not regular:
         source["words"] = list(words)
+        reading.notes["blank tokens, left out of the text"] += len(words) - len(tokens)
     joined = text is None
     text = " ".join(tokens) if text is None else text
     check_length(len(text))
@@ -78,7 +83,11 @@ def read_tagged(
             ]
         else:
             bounds = _word_bounds(text, words)
-        spans = [span for span in tags_to_spans(bounds, iob2) if span.start < span.end]
+        spans = tags_to_spans(bounds, iob2)
+        for start, end, label in spans:
+            if start == end:
+                cause = f"the token tagged {label} is blank; has a tool dropped an NA or a null?"
+                raise TagError(bounds.index((start, end)), cause)
         utterance.spans = reading.checked(text, spans)
         if _written(iob2, reading.layout) != list(tags) and not reading.layout.tag_names:
             source["tags"] = list(tags)
@@ -90,10 +99,11 @@ def _named(tags: Sequence[str], distinct: set[str], layout: Layout) -> Sequence[
     if layout.tag_names or layout.outside != OUTSIDE:
         names = {str(number): name for number, name in enumerate(layout.tag_names)}
         names[layout.outside] = OUTSIDE
-        tags = [names.get(tag, tag) for tag in tags]
+        tags = [names.get(tag.removesuffix(".0"), tag) for tag in tags]
         distinct = set(tags)
     if wrong := {tag for tag in distinct if not is_tag(tag, layout.scheme)}:
-        raise TagError(*next(pair for pair in enumerate(tags) if pair[1] in wrong))
+        index = next(index for index, tag in enumerate(tags) if tag in wrong)
+        raise TagError(index, why_no_tag(tags[index]))
     return tags
 
 

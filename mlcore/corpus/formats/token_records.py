@@ -1,15 +1,18 @@
 """JSON records with tokens and their tags, as Hugging Face data sets hold them."""
 
+import re
 from typing import Any
 
 from mlcore.corpus.formats.fields import Record, as_name, read_fields, write_fields
 from mlcore.corpus.formats.names import find_name
 from mlcore.corpus.formats.reading import Layout, Options, Reading, keep_source, source_of
 from mlcore.corpus.formats.span_records import find_spans_key, make_up
-from mlcore.corpus.formats.tagged import TagError, read_tagged, write_tagged
+from mlcore.corpus.formats.tagged import read_tagged, why_no_tag, write_tagged
 from mlcore.corpus.schemes import is_plain_tag
 from mlcore.corpus.utterance import Utterance
 from mlcore.errors import InputError
+
+_TAG_KEY = re.compile(r"tag|label|entit|(?<![a-z])ner", re.IGNORECASE)
 
 
 def find_keys(record: Record, options: Options) -> tuple[str, str] | None:
@@ -49,11 +52,15 @@ def read_record(reading: Reading, record: Record, tokens_key: str, tags_key: str
     tags = tags_of(record, tags_key) if tags_key else None
     given = record.pop(tags_key, None)
     if tags and type(given[0]) is int and not reading.layout.tag_names:
-        raise TagError(0, tags[0])
+        raise InputError(why_no_tag(tags[0]))
     words = [word if type(word) is str else as_name(word) for word in record.pop(tokens_key)]
     if tags is None and record.get(find_spans_key(record, "")):
         raise InputError("spans need a text to count their offsets in, and there are only tokens")
-    if tags is not None and len(tags) != len(words):
+    if tags is None:
+        _refuse_unknown_tags(record, len(words))
+    elif words and not tags:
+        tags = None
+    elif len(tags) != len(words):
         raise InputError(f"{len(words)} tokens, but {len(tags)} tags")
     text_key = find_name("text", record)
     text = record.get(text_key)
@@ -66,6 +73,13 @@ def read_record(reading: Reading, record: Record, tokens_key: str, tags_key: str
     read_fields(utterance, record)
     keep_source(utterance, "huggingface", source)
     return utterance
+
+
+def _refuse_unknown_tags(record: Record, length: int) -> None:
+    for key, value in record.items():
+        named = _TAG_KEY.search(key) and not find_name("grammar", [key])
+        if named and _is_flat_list(value) and len(value) == length > 0:
+            raise InputError(f'"{key}" seems to hold the tags; if so, give --tag-column {key}')
 
 
 def write_record(utterance: Utterance, layout: Layout) -> Record:

@@ -51,6 +51,20 @@ def test_calls_without_names_are_recognised_by_their_whole_text():
     assert matches(known, delivered) == [NEW, NEW, 0, 1]
 
 
+def test_a_file_under_one_document_mark_is_recognised_when_grown_or_in_part():
+    first, second, third = ((text, "", "doc-1") for text in (FIRST, SECOND, THIRD))
+    assert matches([first, second], [first, third, second]) == [0, NEW, 1]
+    assert matches([first, second], [second]) == [1]
+    assert matches([first, second], [first, third]) == [NEW, NEW]
+
+
+def test_shuffled_calls_are_recognised_when_they_come_back_through_conll():
+    known = [(FIRST, "", "a"), (SECOND, "", "b"), (THIRD, "", "a"), ("bye", "", "a")]
+    marks = ["doc-1", "doc-2", "doc-3", "doc-3"]
+    delivered = [(text, "", mark) for (text, _, _), mark in zip(known, marks, strict=True)]
+    assert matches(known, delivered) == [0, 1, 2, 3]
+
+
 def test_a_call_with_another_name_is_another_call():
     assert matches([(THIRD, "", "a")], [(THIRD, "", "b")]) == [NEW]
 

@@ -27,6 +27,9 @@ def each_line(change):
         CLEAN.replace("sentence_id,word,pos,tag", "satz,wort,art,label"),
         CLEAN.replace("sentence_id,word,pos,tag", "satz,wort,art,marke"),
         CLEAN.replace("sentence_id", "id"),
+        CLEAN.replace("sentence_id", "file").replace("1,", "x.wav,").replace("2,", "y.wav,"),
+        CLEAN.replace("sentence_id", "speaker").replace("1,", "agent,").replace("2,", "caller,"),
+        CLEAN.replace("2,Elm", "sentence_id,word,pos,tag\n2,Elm"),
         CLEAN.replace("1,rang", "\n1,rang"),
         CLEAN.replace("1,rang", ",,,\n1,rang"),
         CLEAN.replace("VBD,O", "VBD,"),
@@ -89,6 +92,8 @@ def test_sentence_numbers_may_start_anew_in_each_call(files):
         each_line(lambda line: '"' + line.replace(",", '","') + '"'),
         "token,tag\n-,O\n-5,O\n,\nZoë,B-PER\n",
         "token,tag\n-,O\n\nZoë,B-PER\n",
+        ",sentence_id,token,tag\n0,1,Zoë,B-PER\n",
+        'token\tpos\ttag\n"\t"\tO\n5"\tCD\tO\nZoë\tNNP\tB-PER\n',
     ],
 )
 def test_a_table_comes_back_byte_for_byte(files, content):
@@ -118,8 +123,30 @@ def test_formulas_stay_text_in_a_spreadsheet_and_come_back_unchanged(files):
         ("text,label\nring Zoë at noon,positive\n", "one token per row"),
         ("sentence,pos,tag\n1,NNP,B-PER\n", "no column holds tokens"),
         ("n,token,tag\n1,a,O\n2,b,O\n1,c,O\n2,d,O\n", "n starts anew"),
+        (CLEAN.replace("Zoë", ""), "line 2: the token tagged PER is blank"),
         ("token,tag\n", "no utterances"),
     ],
 )
 def test_a_bad_table_is_refused_with_its_cause(files, content, cause):
     assert cause in files.refusal("a.csv", content)
+
+
+def test_a_quote_whose_part_of_speech_is_a_quote_stays_a_token(files):
+    content = 'token\tpos\ttag\n"\t"\tO\nZoë\tNNP\tB-PER\n'
+    assert files.read("a.tsv", content)[0].text == '" Zoë'
+
+
+def test_a_spreadsheets_quoting_is_taken_off_without_a_header_too(files):
+    content = '""""\tO\r\nZoë\tB-PER\r\n","\tO\r\n\t\r\nhi\tO\r\n'
+    assert [u.text for u in files.read("a.txt", content)] == ['" Zoë ,', "hi"]
+
+
+def test_tag_numbers_may_have_become_decimals(files):
+    content = "token,tag\nZoë,1.0\nrang,0.0\n"
+    assert files.entities("a.csv", content, tag_names="O,B-PER") == [[("Zoë", "PER")]]
+
+
+def test_a_second_column_of_tags_is_named_in_the_notes(files):
+    file = files.open("a.csv", "token,label,corrected\nZoë,B-ORG,B-PER\n")
+    assert [u.spans for u in file] == [((0, 3, "ORG"),)]
+    assert list(file.notes) == ["columns of other tags, kept but not read (corrected)"]
