@@ -19,7 +19,12 @@ from pathlib import Path
 import psutil
 
 from mlcore.corpus.formats import read_utterances, write_utterances
+from mlcore.corpus.tags import tag_set
 from mlcore.detect.ranker import Ranker
+from mlcore.ner.classifier import Classifier
+from mlcore.ner.examples import to_examples
+from mlcore.ner.settings import BERT, PAPER_BATCH_SIZE, TrainingSettings
+from mlcore.ner.training import fine_tune
 
 TAGMEND = Path(sys.executable).with_name("tagmend")
 REVIEWED = 0.06
@@ -64,11 +69,23 @@ def reorder_seconds(folder):
     return seconds[0], statistics.median(seconds[1:])
 
 
+def paper_seconds_from_one_epoch(file):
+    """One epoch of one fold, times 25. Start-up and prediction are left out, in its favour."""
+    utterances = list(read_utterances(file))
+    tags = tag_set(span.label for u in utterances for span in u.spans)
+    classifier = Classifier(BERT, tags, max_tokens=200)
+    others = (u for n, u in enumerate(utterances) if n % 5)
+    examples = to_examples(others, classifier.windower, tags)
+    started = time.perf_counter()
+    fine_tune(classifier, examples, TrainingSettings(epochs=1, batch_size=PAPER_BATCH_SIZE))
+    return 25 * (time.perf_counter() - started)
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("file", type=Path)
     parser.add_argument("--utterances", type=int)
-    parser.add_argument("--paper", action="store_true", help="also time the paper's recipe")
+    parser.add_argument("--paper", choices=["whole", "sample"], help="also time the paper's recipe")
     parser.add_argument("--model", help="the fast scan's encoder")
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as home:
@@ -86,7 +103,10 @@ def main():
         print(f"fast: {fast:.1f} s, {peak / 1e9:.2f} GB")
         first, later = reorder_seconds(next(Path(home).rglob("scores.json")).parent)
         print(f"reorder: {later:.2f} s, and {first:.2f} s after a restart")
-        if args.paper:
+        if args.paper == "sample":
+            paper = paper_seconds_from_one_epoch(file)
+            print(f"paper, extrapolated: {paper:.0f} s, {paper / fast:.0f} times as long")
+        elif args.paper:
             paper, peak = measured([TAGMEND, "scan", "speed", "--method", "paper"], env)
             print(f"paper: {paper:.0f} s, {peak / 1e9:.2f} GB, {paper / fast:.0f} times as long")
 

@@ -1,7 +1,6 @@
 """The fast scan: Algorithm 1 with one frozen encoder, and a small head per fold."""
 
 import math
-import os
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
@@ -43,10 +42,6 @@ def scan_fast(
     ones had before, so that the ranker can learn from those verdicts again.
     """
     progress(0, "Reading the labels")
-    # torch keeps a CPU kernel of about 1 MB for each of the last 1,024 matrix shapes. A scan's
-    # shapes keep changing, and do not come back.
-    for capacity in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
-        os.environ.setdefault(capacity, "64")
     words = read_words(utterances, types, settled or {})
     fold_of = assign_folds(words.texts(), settings.folds, settings.seed)
     offsets = passage_offsets(words)
