@@ -31,7 +31,7 @@ def train(job: Job, progress: Progress) -> Store:
     check_exportable(classifier, job.folder)
     # On disk, because a resumed run does not repeat its earlier epochs.
     log_file = job.checkpoint_file.with_name("epochs.json")
-    dev_f1, seconds = json.loads(log_file.read_text()) if log_file.exists() else ([], 0)
+    dev_f1, seconds = json.loads(log_file.read_text() if log_file.exists() else "[[], 0]")
     started = time.monotonic() - seconds
 
     def note_epoch(epoch: int) -> None:
