@@ -3,9 +3,21 @@ import shutil
 
 import pytest
 from hypothesis import settings
+from playwright.sync_api import expect
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("quick")
+
+
+# A limit only ends a hung test, and a busy machine must not reach it.
+expect.set_options(timeout=30_000)
+
+
+@pytest.fixture(scope="session")
+def django_db_modify_db_settings(request):
+    """Parallel runs share a PostgreSQL server. For SQLite, each has a home of its own already."""
+    if os.environ["TAGMEND_DATABASE_URL"]:
+        request.getfixturevalue("django_db_modify_db_settings_parallel_suffix")
 
 
 @pytest.fixture(autouse=True)

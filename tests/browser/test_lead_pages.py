@@ -55,6 +55,7 @@ def test_a_lead_sets_up_a_project_that_a_new_annotator_can_open(page, project):
     press(page, "Sign out")
     sign_in(page, "newcomer", password)
     follow(page, "Support calls")
+    expect(page.get_by_text("Nothing to review yet")).to_be_visible()
     page.get_by_role("button", name="Guidelines").click()
     expect(page.get_by_text("Titles are no part of a name.")).to_be_visible()
 
