@@ -34,7 +34,7 @@ class Server:
         try:
             from label_studio_sdk import LabelStudio  # An extra, and slow to import.
         except ImportError:
-            raise InputError("This needs: pip install 'tagmend[label-studio]'") from None
+            raise InputError("This needs: pip install label-studio-sdk") from None
         self.url = url
         with self._explained():
             # A retried import makes its tasks twice, and a redirect would pass the token on.
