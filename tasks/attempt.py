@@ -23,8 +23,8 @@ from annotator.services import attempts  # noqa: E402
 from tasks.runner import despite_outage  # noqa: E402
 
 logger = logging.getLogger("tasks.attempt")
-# Review stays quick beside a long job.
-_NICENESS = 10
+# On top of the worker's, so that review stays quick beside a long job.
+_NICENESS = 11
 _REPORT_EVERY_SECONDS = 1
 
 

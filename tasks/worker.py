@@ -18,6 +18,8 @@ from annotator.services import attempts, ranking, workers  # noqa: E402
 from tasks.app import app, job_slot, reorder_slot, stopping  # noqa: E402
 from tasks.runner import despite_outage  # noqa: E402
 
+# A request comes before a reorder, and both come before a job.
+_NICENESS = 8
 _SWEEP_SECONDS = 2
 _POLL_SECONDS = 0.05
 _PURGE_SECONDS = 60
@@ -61,6 +63,7 @@ def sweep() -> None:
 
 
 def main() -> None:
+    os.nice(_NICENESS)
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: stopping.set())
     when_parent_is_gone(stopping.set)

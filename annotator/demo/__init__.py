@@ -23,12 +23,18 @@ Leave fillers such as "um" outside a span."""
 def create_demo() -> None:
     """Create the project and start its scan. What is already there is left alone."""
     project = Project.objects.filter(slug=SLUG).first() or projects.create(
-        SLUG, name="Demo calls", entity_types=TYPES, guidelines=GUIDELINES, is_synthetic=True
+        SLUG,
+        name="Demo calls",
+        entity_types=TYPES,
+        guidelines=GUIDELINES,
+        is_synthetic=True,
+        # Twice the usual, so that one short round can mend most of what was planted.
+        round_percent=12,
     )
     if not project.is_synthetic or project.scans.exists():
         return
     unlabelled = (replace(u, spans=None, annotator="") for u in generate_calls("new", 30))
-    import_utterances(SLUG, plant_errors(generate_calls("call", 60)), SplitName.TRAIN)
+    import_utterances(SLUG, plant_errors(generate_calls("call", 30)), SplitName.TRAIN)
     import_utterances(SLUG, generate_calls("test", 30), SplitName.TEST)
     import_utterances(SLUG, unlabelled, SplitName.UNLABELED)
     scans.launch(project)

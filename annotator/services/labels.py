@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from contextvars import ContextVar
 
 from django.contrib.auth.models import User
 from django.db import transaction
@@ -14,6 +15,7 @@ from mlcore.errors import InputError
 
 # PostgreSQL limits the size of an index entry.
 _MAX_PHRASE_LENGTH = 200
+_held: ContextVar[Project | None] = ContextVar("locked project", default=None)
 
 
 @contextmanager
@@ -22,10 +24,17 @@ def locked(project: Project) -> Iterator[None]:
 
     Read the utterances that you mean to change inside it.
     """
+    if _held.get() is project:
+        yield
+        return
     with transaction.atomic():
         rows = Project.objects.select_for_update(no_key=True).filter(pk=project.pk).order_by()
         project.version, project.entity_types = rows.values_list("version", "entity_types").get()
-        yield
+        token = _held.set(project)
+        try:
+            yield
+        finally:
+            _held.reset(token)
 
 
 def publish(change: Change, split_ids: Iterable[int]) -> None:

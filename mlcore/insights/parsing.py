@@ -15,6 +15,11 @@ LONGEST_SENTENCE = 30
 PARSER_WINDOW = 120
 UNBROKEN = re.compile(r"\S{1,200}")
 SPOKEN_WORD = re.compile(r"\w+(?:'\w+)?")
+# spaCy misses most names in lower case, but people introduce themselves in a few set ways.
+OWN_NAME = re.compile(
+    r"(?i)(?<=\bmy name is )\w+|(?<=\bmy name's )\w+"
+    r"|(?<=\bthis is )\w+(?= (?:speaking|calling|from)\b)"
+)
 
 
 class Word(NamedTuple):
@@ -91,12 +96,14 @@ def _sentences(doc: Any) -> Iterator[Sentence]:
     is_long = doc.text.count(" ") >= LONGEST_SENTENCE
     for span in doc.sents if is_long else [doc[:]]:
         offset = span.start_char
-        words = tuple(_word(token, offset) for token in span)
+        names = {match.start() for match in OWN_NAME.finditer(span.text)}
+        words = tuple(_word(token, offset, names) for token in span)
         yield Sentence(span.text, spoken(span.text), words)
 
 
-def _word(token: Any, offset: int) -> Word:
+def _word(token: Any, offset: int, names: set[int]) -> Word:
     text, lemma = token.lower_.replace("’", "'"), token.lemma_.lower()
-    labels = map(sys.intern, (text, lemma, token.pos_, token.tag_, token.dep_, token.ent_type_))
     start = token.idx - offset
+    entity = "PERSON" if start in names else token.ent_type_
+    labels = map(sys.intern, (text, lemma, token.pos_, token.tag_, token.dep_, entity))
     return Word._make((*labels, start, start + len(token)))

@@ -64,6 +64,13 @@ def test_concepts_are_phrases_without_names_places_or_times(refund):
     assert not {"maria", "lopez", "denver", "week", "goodbye"} & set(" ".join(phrases).split())
 
 
+def test_a_name_in_lower_case_is_no_concept_when_it_introduces_the_speaker():
+    [result] = run([Call(1, [Turn("this is zara speaking i need a refund of the late fee")])])
+    phrases = [concept.phrase for concept in result.concepts]
+    assert "late fee" in phrases
+    assert "zara" not in " ".join(phrases)
+
+
 def test_a_score_is_the_sum_of_its_signals(corpus):
     for item in (*corpus[0].concepts, *corpus[0].intents, *corpus[0].categories):
         assert item.score == pytest.approx(sum(item.signals.values()), abs=0.001)
