@@ -29,7 +29,10 @@ def refresh(project: Project) -> Job | None:
     task = {"test_version": test.version, "models": models}
     with labels.locked(project):
         job = project.jobs.filter(kind="evaluate").order_by("pk").last()
-        # A job looks for unscored models when it starts, so one that waits will find these too.
-        if job and (job.state == Job.State.QUEUED or job.options == task):
+        if job and job.state == Job.State.QUEUED:
+            # A job looks for unscored models when it starts, so it will find these too.
+            job.options = task
+            job.save(update_fields=["options"])
+        if job and job.options == task:
             return job
         return jobs.enqueue(project, "evaluate", "Scoring on the test split", options=task)
