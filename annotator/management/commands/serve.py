@@ -1,5 +1,4 @@
 import gc
-import sys
 import threading
 from importlib import import_module
 from typing import Any
@@ -52,8 +51,6 @@ class Command(TagmendCommand):
             broker.celery_app()
             # Otherwise each full collection walks all these modules, and stalls a request.
             gc.freeze()
-            # A thread that holds a project's lock must not wait long for the GIL after each query.
-            sys.setswitchinterval(0.0005)
             threading.Thread(target=server.run, daemon=True).start()
             self.stdout.write(f"Tagmend is at {settings.PUBLIC_URL.geturl() or address}")
             if password:
