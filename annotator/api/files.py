@@ -1,11 +1,8 @@
 """Uploading a file into a project, and downloading its labels. The Files page uses these too."""
 
 from dataclasses import asdict
-from pathlib import Path
-from tempfile import NamedTemporaryFile
 from typing import Any
 
-from django.conf import settings
 from django.contrib.auth.models import User
 from django.http import StreamingHttpResponse
 from django.utils.http import content_disposition_header
@@ -18,6 +15,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotator.api.base import ProjectAPIView
+from annotator.api.uploads import on_disk
 from annotator.models import Project, SplitName
 from annotator.services import exporting
 from annotator.services.importing import ImportReport, import_utterances
@@ -48,10 +46,8 @@ class UploadSerializer(SplitAndFormatSerializer):
         options = dict(self.validated_data)
         upload, split = options.pop("file"), options.pop("split")
         flags = {name: options.pop(name) for name in ("dry_run", "ignore_ids")}
-        with NamedTemporaryFile(dir=settings.HOME) as copy:
-            copy.writelines(upload.chunks())
-            copy.flush()
-            file = read_utterances(Path(copy.name), Options(**options), name=upload.name)
+        with on_disk(upload) as copy:
+            file = read_utterances(copy, Options(**options), name=upload.name)
             return import_utterances(project.slug, file, split, author=user, **flags)
 
 

@@ -1,10 +1,7 @@
 """Calls and their insights. The Calls pages use these serializers too."""
 
-from pathlib import Path
-from tempfile import NamedTemporaryFile
 from typing import Any
 
-from django.conf import settings
 from django.db.models import QuerySet
 from django.http import StreamingHttpResponse
 from django.shortcuts import get_object_or_404
@@ -18,6 +15,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotator.api.base import ProjectAPIView
+from annotator.api.uploads import on_disk
 from annotator.models import Call, Insight, Project
 from annotator.services import access, jobs
 from annotator.services.insights import analyses, calls, findings
@@ -33,12 +31,8 @@ class CallUploadSerializer(serializers.Serializer[Any]):
     def run(self, project: Project) -> dict[str, int]:
         read = []
         for upload in self.validated_data["file"]:
-            with NamedTemporaryFile(dir=settings.HOME) as copy:
-                copy.writelines(upload.chunks())
-                copy.flush()
-                read += read_calls(
-                    Path(copy.name), self.validated_data["encoding"], name=upload.name
-                )
+            with on_disk(upload) as copy:
+                read += read_calls(copy, self.validated_data["encoding"], name=upload.name)
         added = calls.import_calls(project, read)
         return {"added": added, "already_there": len(read) - added}
 

@@ -10,11 +10,11 @@ from django.db import transaction
 from annotator.models import Membership, Mention, Project, Revision, Role, Utterance
 from annotator.models.corpus import SETTLED
 from annotator.services import access, labels, projects
+from mlcore.corpus.limits import MAX_TYPE_CHARACTERS
 from mlcore.errors import InputError
 
 FIELDS = ["name", "entity_types", "guidelines", "round_percent", "second_opinion_percent"]
 _MAX_TYPES = 200
-_MAX_TYPE_LENGTH = 100
 
 
 def may_create(user: User) -> bool:
@@ -51,8 +51,10 @@ def _checked_types(project: Project, names: Sequence[str]) -> list[str]:
     if added and len(types) > _MAX_TYPES:
         raise InputError(f"A project can have at most {_MAX_TYPES} entity types.")
     for name in added:
-        if len(name) > _MAX_TYPE_LENGTH or not name.isprintable():
-            raise InputError(f"A type's name is one line of at most {_MAX_TYPE_LENGTH} characters.")
+        if len(name) > MAX_TYPE_CHARACTERS or not name.isprintable():
+            raise InputError(
+                f"A type's name is one line of at most {MAX_TYPE_CHARACTERS} characters."
+            )
         if sum(other.casefold() == name.casefold() for other in types) > 1:
             raise InputError(f"{name} differs from another type only in its capitals.")
     if in_use := _in_use(project, set(project.entity_types) - set(types)):
