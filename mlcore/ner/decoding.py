@@ -17,7 +17,7 @@ def best_tags(logits: NDArray[Any], follows: Sequence[bool]) -> list[int]:
     """
     tags = np.arange(logits.shape[1])
     apart = np.where(_continues(tags), _ILL_FORMED, 0) * np.ones((len(tags), 1))
-    joined = np.where(_type(tags)[:, None] == _type(tags), 0, apart)
+    joined = np.where(type_of(tags)[:, None] == type_of(tags), 0, apart)
     totals, trail = np.zeros(len(tags)), []
     for row, adjacent in zip(logits, follows, strict=True):
         paths = totals[:, None] + (joined if adjacent else apart)
@@ -35,7 +35,7 @@ def decode(log_probs: NDArray[np.float32], starts: Sequence[int]) -> NDArray[np.
     before = np.concatenate([[0], tags])
     before[starts] = 0
     # Nearly always, each word's best tag is well-formed already.
-    stray = np.flatnonzero(_continues(tags) & (_type(tags) != _type(before[:-1])))
+    stray = np.flatnonzero(_continues(tags) & (type_of(tags) != type_of(before[:-1])))
     for after in set(np.searchsorted(starts, stray, side="right").tolist()):
         rows = slice(starts[after - 1], starts[after])
         tags[rows] = best_tags(log_probs[rows], [n > 0 for n in range(rows.stop - rows.start)])
@@ -46,5 +46,6 @@ def _continues(tags: NDArray[np.int64]) -> NDArray[np.bool_]:
     return np.asarray((tags > 0) & (tags % 2 == 0))
 
 
-def _type(tags: NDArray[np.int64]) -> NDArray[np.int64]:
+def type_of(tags: NDArray[Any]) -> NDArray[Any]:
+    """0 for the tag `O`, and the entity types counted from 1."""
     return (tags + 1) // 2
