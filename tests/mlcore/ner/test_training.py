@@ -12,6 +12,7 @@ from mlcore.errors import InputError
 from mlcore.ner import checkpoint, classifier, onnx_export
 from mlcore.ner.batches import packed, padded
 from mlcore.ner.classifier import Classifier
+from mlcore.ner.dropout import use_pattern_dropout
 from mlcore.ner.examples import to_examples
 from mlcore.ner.hub import model_folder
 from mlcore.ner.metrics import overall_f1
@@ -51,15 +52,27 @@ def test_training_teaches_the_entities(trained):
     assert overall_f1(trained, TEST) > 0.8
 
 
-def test_packed_windows_do_not_see_each_other(trained, monkeypatch):
+@pytest.mark.parametrize("lay_out", [packed, padded])
+def test_a_window_scores_as_it_does_alone_in_transformers(served_folder, monkeypatch, lay_out):
     monkeypatch.setattr(classifier, "best_dtype", lambda device: torch.float32)
-    windows = trained.windower(utterance.words() for utterance in TEST)
-    trained.model.eval()
-    results = []
-    for lay_out in (packed, padded):
-        batch = lay_out(windows, np.arange(len(windows)))
-        results.append(trained.logits(batch)[batch.words.argsort()])
-    torch.testing.assert_close(*results, atol=1e-4, rtol=0)
+    ours = Classifier(str(served_folder), TAGS, max_tokens=32)
+    windows = ours.windower(utterance.words() for utterance in TEST)
+    alone = [padded(windows, np.array([number])) for number in range(len(windows))]
+    expected = [ours.model(torch.from_numpy(one.ids)).logits[0, one.heads] for one in alone]
+    batch = lay_out(windows, np.arange(len(windows)))
+    torch.testing.assert_close(
+        ours.logits(batch)[batch.words.argsort()], torch.cat(expected), atol=1e-4, rtol=0
+    )
+
+
+def test_pattern_dropout_drops_its_share_of_every_feature_and_keeps_the_mean():
+    torch.manual_seed(0)
+    model = torch.nn.Sequential(torch.nn.Dropout(0.1))
+    use_pattern_dropout(model)
+    dropped = model(torch.ones(2000, 768))
+    assert dropped.mean() == pytest.approx(1, abs=0.01)
+    assert ((dropped == 0).float().mean(dim=0) - 0.1).abs().max() < 0.04
+    assert model.eval()(torch.ones(3)).tolist() == [1, 1, 1]
 
 
 def test_a_resumed_run_skips_what_was_done_and_ends_the_same(tiny_model, tmp_path, monkeypatch):
