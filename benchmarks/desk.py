@@ -25,7 +25,7 @@ import numpy as np
 
 from benchmarks import desk_pages
 from mlcore.corpus.formats import read_utterances, write_utterances
-from tests.tiny_model import build_tiny_bert
+from tests.tiny_model import tiny_bert
 
 TAGMEND = Path(sys.executable).with_name("tagmend")
 PROJECT = "timed"
@@ -46,8 +46,7 @@ def build(home, size):
     utterances = list(islice(plant_errors(generate_calls("call", size)), size))
     (home / "calls.jsonl").write_text("".join(write_utterances(utterances, "jsonl")))
     tagmend("import", PROJECT, home / "calls.jsonl")
-    encoder = build_tiny_bert(home / "encoder", {word for u in utterances for word in u.words()})
-    tagmend("scan", PROJECT, "--model", encoder)
+    tagmend("scan", PROJECT, "--model", tiny_bert())
     join = ["--project", PROJECT, "--role", "annotator"]
     return {name: (tagmend("adduser", name, *join), tagmend("token", name)) for name in ANNOTATORS}
 

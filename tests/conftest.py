@@ -5,6 +5,8 @@ import pytest
 from hypothesis import settings
 from playwright.sync_api import expect
 
+from tests.tiny_model import tiny_bert
+
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("quick")
 
@@ -36,13 +38,8 @@ def browser_type_launch_args(browser_type_launch_args):
 
 
 @pytest.fixture(scope="session")
-def tiny_model(tmp_path_factory):
-    """The folder of a tiny BERT that knows the words of the generated calls."""
-    from annotator.demo.utterances import generate_calls
-    from tests.tiny_model import build_tiny_bert
-
-    words = {word for utterance in generate_calls("words", 200) for word in utterance.words()}
-    return str(build_tiny_bert(tmp_path_factory.mktemp("tiny-bert"), words))
+def tiny_model():
+    return tiny_bert()
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from annotator.demo.utterances import TYPES, generate_calls, plant_errors
 from mlcore.detect.settings import FastSettings
-from tests.tiny_model import build_tiny_bert
+from tests.tiny_model import tiny_bert
 
 CLEAN = list(generate_calls("scan", 60))
 NOISY = list(plant_errors(iter(CLEAN)))
@@ -14,16 +14,10 @@ WRONG = {n for n, (noisy, clean) in enumerate(zip(NOISY, CLEAN, strict=True)) if
 _kept = tempfile.TemporaryDirectory(prefix="tagmend-scans-")
 
 
-@cache
-def tiny_encoder():
-    words = {word for utterance in CLEAN for word in utterance.words()}
-    return str(build_tiny_bert(Path(_kept.name, "model"), words))
-
-
 def scan(utterances, folder, **options):
     from mlcore.detect.fast import scan_fast
 
-    scan_fast(utterances, TYPES, folder, FastSettings(model=tiny_encoder(), folds=3), **options)
+    scan_fast(utterances, TYPES, folder, FastSettings(model=tiny_bert(), folds=3), **options)
     return folder
 
 

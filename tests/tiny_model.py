@@ -1,23 +1,30 @@
 """Transformers small enough to train in a second, built here so that tests download nothing."""
 
 import string
+import zlib
+from functools import cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+_kept = TemporaryDirectory(prefix="tagmend-tiny-bert-")
 
 
-def build_tiny_bert(folder, words=()):
-    """A random two-layer BERT whose vocabulary has `words` whole, and spells out the rest."""
+@cache
+def tiny_bert():
+    """The folder of a random two-layer BERT, shared by all tests.
+
+    It knows the demo's words whole and spells out the rest. That is enough to tag generated calls,
+    and to compare sentences by the words that they have.
+    """
     import torch
     from transformers import BertConfig, BertModel, BertTokenizer
 
-    letters = string.ascii_letters + string.digits + string.punctuation
-    entries = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *letters]
-    entries += [f"##{letter}" for letter in letters]
-    vocabulary = {entry: n for n, entry in enumerate(dict.fromkeys([*entries, *sorted(words)]))}
-    BertTokenizer(vocab=vocabulary, do_lower_case=False, model_max_length=256).save_pretrained(
-        folder
-    )
+    entries = _vocabulary()
+    ids = {entry: n for n, entry in enumerate(entries)}
+    BertTokenizer(vocab=ids, do_lower_case=False, model_max_length=256).save_pretrained(_kept.name)
     torch.manual_seed(0)
     config = BertConfig(
-        vocab_size=len(vocabulary),
+        vocab_size=1,
         hidden_size=128,
         num_hidden_layers=2,
         num_attention_heads=2,
@@ -25,14 +32,30 @@ def build_tiny_bert(folder, words=()):
         max_position_embeddings=256,
     )
     model = BertModel(config)
-    # Word identity must stand out from position, as it does in a pretrained model.
-    torch.nn.init.normal_(model.get_input_embeddings().weight, std=1)
+    model.resize_token_embeddings(len(entries), mean_resizing=False)
+    # Word identity must stand out from position, as it does in a pretrained model. Each entry has
+    # its own seed, so a new word in the demo leaves all other weights as they were.
+    for entry, row in zip(entries, model.get_input_embeddings().weight.data, strict=True):
+        row.normal_(generator=torch.Generator().manual_seed(zlib.crc32(entry.encode())))
     # With the usual scale of 1, training a random model collapses to one answer for every word.
     for module in model.modules():
         if isinstance(module, torch.nn.LayerNorm):
             torch.nn.init.constant_(module.weight, 6)
-    model.save_pretrained(folder)
-    return folder
+    model.save_pretrained(_kept.name)
+    return _kept.name
+
+
+def _vocabulary():
+    from annotator.demo import calls
+    from annotator.demo.utterances import generate_calls
+    from mlcore.insights.acts import examples
+    from mlcore.insights.parsing import spoken
+
+    words = {word for utterance in generate_calls("words", 200) for word in utterance.words()}
+    words.update(spoken(f"{examples()} {Path(calls.__file__).read_text()}").split())
+    letters = string.ascii_letters + string.digits + string.punctuation
+    entries = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *letters]
+    return list(dict.fromkeys([*entries, *(f"##{letter}" for letter in letters), *sorted(words)]))
 
 
 def build_tiny_luke(folder):

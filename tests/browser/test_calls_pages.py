@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
-from tests.analysed_calls import run_jobs
 from tests.factories import PASSWORD, make_member, make_project
+from tests.jobs import run_jobs
 
 CALL = b"""Agent: Hello.
 Ann: I want a refund of the double charge <b>2</b>.

@@ -10,9 +10,9 @@ from django.test.utils import CaptureQueriesContext
 from annotator.models import CallResult, Insight
 from annotator.services import training
 from annotator.services.insights import analyses
-from tests.analysed_calls import analysed_project, run_jobs
 from tests.factories import add_utterances, api_client, make_member, make_project
-from tests.tiny_encoder import tiny_encoder
+from tests.jobs import analysed_project, run_jobs
+from tests.tiny_model import tiny_bert
 
 pytestmark = pytest.mark.django_db
 API, PAGES = "/api/v1/projects/calls", "/projects/calls/calls"
@@ -28,7 +28,7 @@ def test_the_command_prints_a_line_per_call_and_scores_gold_labels(tmp_path, cap
     lines = [json.dumps({"id": "c1", "turns": turns}), '{"id": "c2", "turns": [{"text": ""}]}']
     (tmp_path / "calls.jsonl").write_text("\n".join(lines))
     (tmp_path / "topics.json").write_text('{"billing": "refunds", "post": "parcels"}')
-    options = {"categories": tmp_path / "topics.json", "encoder": tiny_encoder()}
+    options = {"categories": tmp_path / "topics.json", "encoder": tiny_bert()}
     call_command("insights", tmp_path / "calls.jsonl", **options)
     printed = capsys.readouterr()
     first, second = map(json.loads, printed.out.splitlines())
@@ -174,7 +174,7 @@ def test_an_engineer_launches_an_analysis_from_the_admin(client):
 def test_a_calls_page_shows_the_entities_of_the_model_in_use(client):
     project = make_project()
     add_utterances(project, "train", ["my [parcel](PROD) is late", "the depot is late"] * 8)
-    training.launch(project, labels="current", model=tiny_encoder(), epochs=40, learning_rate=0.002)
+    training.launch(project, labels="current", model=tiny_bert(), epochs=40, learning_rate=0.002)
     client.force_login(make_member(project, "lead"))
     client.post(f"{PAGES}/upload/", {"file": SimpleUploadedFile("a.txt", b"my parcel is late")})
     analyses.launch(project)

@@ -14,7 +14,8 @@ from mlcore.detect.find import LikelyError, find_errors
 from mlcore.detect.settings import FastSettings
 from mlcore.errors import InputError
 from tests.factories import utterance
-from tests.scans import CLEAN, tiny_encoder
+from tests.scans import CLEAN
+from tests.tiny_model import tiny_bert
 
 PLANTED = utterance("thanks for [calling](ORG) us")
 UTTERANCES = [Utterance("not labelled yet"), *CLEAN[:100], PLANTED, *CLEAN[100:]]
@@ -29,7 +30,7 @@ def file(tmp_path):
 
 def test_find_writes_the_likeliest_errors_with_their_lines(file):
     output = file.with_name("errors.json")
-    call_command("find", file, model=tiny_encoder(), folds=2, limit=7, output=output)
+    call_command("find", file, model=tiny_bert(), folds=2, limit=7, output=output)
     errors = json.loads(output.read_text())
     assert len(errors) == 7
     (error,) = [error for error in errors if error["text"] == PLANTED.text]
@@ -38,7 +39,7 @@ def test_find_writes_the_likeliest_errors_with_their_lines(file):
 
 
 def test_a_notebook_can_pass_utterances():
-    settings = FastSettings(model=tiny_encoder(), folds=2)
+    settings = FastSettings(model=tiny_bert(), folds=2)
     assert 101 in [e.position for e in find_errors(iter(UTTERANCES), limit=7, settings=settings)]
 
 

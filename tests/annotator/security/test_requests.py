@@ -1,6 +1,7 @@
 import io
 import json
 import logging
+import shutil
 import sys
 
 import pytest
@@ -10,7 +11,6 @@ from django.core.management import call_command
 from annotator.logs import DiscreetFormatter
 from mlcore.ner.loading import load_classifier, load_tokenizer
 from tests.factories import api_client, make_member, make_project
-from tests.tiny_model import build_tiny_bert
 
 API = "/api/v1/projects/calls/"
 MARKUP = "<script>alert(1)</script>"
@@ -64,8 +64,8 @@ def test_an_unreasonable_body_is_refused(api, body, status):
     assert api.post(f"{API}scans/", body, content_type="application/json").status_code == status
 
 
-def test_code_that_comes_with_a_model_is_never_run(tmp_path):
-    folder = build_tiny_bert(tmp_path / "model")
+def test_code_that_comes_with_a_model_is_never_run(tmp_path, tiny_model):
+    folder = shutil.copytree(tiny_model, tmp_path / "model")
     (folder / "own.py").write_text(f"open({str(tmp_path / 'ran')!r}, 'w')")
     for name, auto in (
         ("config", "AutoModelForTokenClassification"),

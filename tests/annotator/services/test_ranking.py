@@ -12,7 +12,8 @@ from mlcore.detect.ranker import Ranker
 from tasks import reorder as reordering
 from tasks import scan as scan_jobs
 from tests.factories import TYPES, add_utterances, make_member, make_project
-from tests.scans import CLEAN, NOISY, order, scanned, tiny_encoder
+from tests.scans import CLEAN, NOISY, order, scanned
+from tests.tiny_model import tiny_bert
 
 pytestmark = pytest.mark.django_db
 
@@ -155,7 +156,7 @@ def test_lost_scores_are_reported_once(queue, user, caplog):
 def test_a_second_scan_does_not_ask_again(queue, user):
     reviewed = truth(judge(queue, user, 12))
     add_utterances(queue.project, "train", [Central("not labelled yet")])
-    scan = scans.launch(queue.project, model=tiny_encoder(), folds=2)
+    scan = scans.launch(queue.project, model=tiny_bert(), folds=2)
     job = Job.objects.get(scan=scan)
     job.folder.mkdir(parents=True)
     scan_jobs.scan_fast(job, lambda share, step: None)()

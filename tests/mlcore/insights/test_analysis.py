@@ -18,7 +18,7 @@ from mlcore.insights.results import Category, Concept, Insights, Intent, MarkedS
 from mlcore.insights.scoring import score
 from mlcore.insights.settings import InsightSettings, parse_weights
 from mlcore.insights.transcripts import Transcript
-from tests.tiny_encoder import tiny_encoder
+from tests.tiny_model import tiny_bert
 
 REFUND = Call(
     "refund",
@@ -33,7 +33,7 @@ REFUND = Call(
 
 
 def run(calls, **options):
-    return analyse(calls, InsightSettings(encoder=tiny_encoder(), **options))
+    return analyse(calls, InsightSettings(encoder=tiny_bert(), **options))
 
 
 @pytest.fixture(scope="module")
@@ -167,7 +167,7 @@ def test_a_long_unpunctuated_turn_is_cut_and_loses_no_word():
 
 
 def test_a_text_has_one_vector_whatever_is_encoded_beside_it():
-    encoder = Encoder(tiny_encoder())
+    encoder = Encoder(tiny_bert())
     together = encoder.encode(["", "a late delivery", "the refund " * 300, "hello"])
     assert together[1] @ encoder.encode(["a late delivery"])[0] > 0.999
     assert together[2] @ encoder.encode(["the refund " * 300])[0] > 0.999
@@ -191,15 +191,15 @@ def test_any_calls_come_back_in_order_with_all_their_text(calls):
 
 
 def test_adapting_saves_a_changed_encoder(tmp_path):
-    effect = adapt(list(generate(30)), tiny_encoder(), tmp_path)
-    before, after = (Encoder(name).encode(["refund"]) for name in (tiny_encoder(), str(tmp_path)))
+    effect = adapt(list(generate(30)), tiny_bert(), tmp_path)
+    before, after = (Encoder(name).encode(["refund"]) for name in (tiny_bert(), str(tmp_path)))
     assert effect["calls"] == 6
     assert (before != after).any()
 
 
 def test_adapting_to_a_few_calls_is_refused(tmp_path):
     with pytest.raises(InputError, match="needs 20 calls"):
-        adapt([REFUND], tiny_encoder(), tmp_path)
+        adapt([REFUND], tiny_bert(), tmp_path)
 
 
 def test_gold_labels_give_the_papers_figures():
