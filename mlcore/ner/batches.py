@@ -28,7 +28,8 @@ class Batch:
 def lay_out(windows: Windows, rows: Sequence[Sequence[int]], width: int) -> Batch:
     """Each row names the windows that stand in it, one after the other."""
     ids, segments, positions = np.zeros((3, len(rows), width), dtype=np.int64)
-    words, heads = [], []
+    words: list[int] = []
+    heads: list[int] = []
     for row, members in enumerate(rows):
         start = 0
         for segment, window in enumerate(members, 1):
@@ -37,10 +38,11 @@ def lay_out(windows: Windows, rows: Sequence[Sequence[int]], width: int) -> Batc
             ids[place] = subwords
             segments[place] = segment
             positions[place] = np.arange(len(subwords))
-            words.append(np.arange(windows.word_starts[window], windows.word_starts[window + 1]))
-            heads.append(windows.heads[words[-1]] + np.int64(row * width + start))
+            first, last = windows.word_starts[window : window + 2].tolist()
+            words += range(first, last)
+            heads += [row * width + start + head for head in windows.heads[first:last].tolist()]
             start += len(subwords)
-    return Batch(ids, segments, positions, np.concatenate(words), np.concatenate(heads))
+    return Batch(ids, segments, positions, np.array(words), np.array(heads))
 
 
 def padded(windows: Windows, chosen: NDArray[np.int64]) -> Batch:
@@ -68,12 +70,13 @@ def packed(windows: Windows, chosen: NDArray[np.int64]) -> Batch:
 
 def sorted_batches(windows: Windows, batch_tokens: int) -> Iterator[Batch]:
     """Every window once, longest first, in padded batches of about `batch_tokens` subwords."""
-    lengths = windows.lengths
-    order = np.argsort(-lengths, kind="stable")
+    lengths = windows.lengths.tolist()
+    order = sorted(range(len(lengths)), key=lengths.__getitem__, reverse=True)
     start = 0
     while start < len(order):
-        count = max(1, batch_tokens // int(lengths[order[start]]))
-        yield padded(windows, order[start : start + count])
+        width = lengths[order[start]]
+        count = max(1, batch_tokens // width)
+        yield lay_out(windows, [[window] for window in order[start : start + count]], width)
         start += count
 
 

@@ -1,10 +1,13 @@
 """From scores per word to well-formed IOB2. Tag ids are places in `tag_set`."""
 
 from collections.abc import Sequence
-from typing import Any
+from itertools import pairwise
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
+
+TagIds = TypeVar("TagIds", int, NDArray[Any])
 
 _ILL_FORMED = -1e6
 
@@ -29,23 +32,19 @@ def best_tags(logits: NDArray[Any], follows: Sequence[bool]) -> list[int]:
     return best[::-1]
 
 
-def decode(log_probs: NDArray[np.float32], starts: Sequence[int]) -> NDArray[np.int64]:
-    """The best well-formed tags. Utterance `n` has the rows `starts[n]` to `starts[n + 1]`."""
-    tags: NDArray[np.int64] = log_probs.argmax(axis=1)
-    before = np.concatenate([[0], tags])
-    before[starts] = 0
+def decode(log_probs: NDArray[np.float32]) -> list[int]:
+    """The best well-formed tags of one utterance."""
+    tags: list[int] = log_probs.argmax(axis=1).tolist()
     # Nearly always, each word's best tag is well-formed already.
-    stray = np.flatnonzero(_continues(tags) & (type_of(tags) != type_of(before[:-1])))
-    for after in set(np.searchsorted(starts, stray, side="right").tolist()):
-        rows = slice(starts[after - 1], starts[after])
-        tags[rows] = best_tags(log_probs[rows], [n > 0 for n in range(rows.stop - rows.start)])
+    if any(_continues(tag) and type_of(tag) != type_of(last) for last, tag in pairwise([0, *tags])):
+        return best_tags(log_probs, [place > 0 for place in range(len(tags))])
     return tags
 
 
-def _continues(tags: NDArray[np.int64]) -> NDArray[np.bool_]:
-    return np.asarray((tags > 0) & (tags % 2 == 0))
+def _continues(tags: Any) -> Any:
+    return (tags > 0) & (tags % 2 == 0)
 
 
-def type_of(tags: NDArray[Any]) -> NDArray[Any]:
+def type_of(tags: TagIds) -> TagIds:
     """0 for the tag `O`, and the entity types counted from 1."""
     return (tags + 1) // 2

@@ -1,4 +1,4 @@
-"""Dropout for the CPU, where torch's own, and the attention that uses it, take a fifth of a step."""
+"""Dropout for the CPU, where torch's own, with the attention that uses it, is slow."""
 
 import math
 from typing import Any

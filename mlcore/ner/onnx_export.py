@@ -2,24 +2,26 @@
 
 import copy
 import logging
+import math
 import tempfile
 import warnings
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import onnx
 import torch
-from onnxruntime.quantization import QuantType, quantize_dynamic
 from onnxruntime.transformers.optimizer import optimize_model
 
 from mlcore.corpus.utterance import Utterance
 from mlcore.errors import InputError
+from mlcore.ner.batches import sorted_batches
 from mlcore.ner.classifier import Classifier
 from mlcore.ner.metrics import overall_f1
+from mlcore.ner.quantising import quantise
 from mlcore.ner.served import GRAPH, ServedModel, write_description
 
 MAX_F1_LOSS = 0.003
+_CALIBRATION_UTTERANCES = 100
 # The fusions are written for these, and others keep the plain graph.
 _FUSABLE = {"bert", "distilbert", "roberta", "xlm-roberta"}
 
@@ -35,6 +37,8 @@ class Check(NamedTuple):
 def export_for_serving(classifier: Classifier, folder: Path, sample: Sequence[Utterance]) -> Check:
     """Add the graph to the classifier's saved folder: int8, unless that costs F1 on `sample`."""
     trained_f1 = overall_f1(classifier, sample)
+    spread = sample[:: math.ceil(len(sample) / _CALIBRATION_UTTERANCES)]
+    typical = classifier.windower(utterance.words() for utterance in spread)
     write_description(folder, classifier.tags, classifier.max_tokens)
     with tempfile.TemporaryDirectory(dir=folder) as scratch:
         exact = Path(scratch, GRAPH)
@@ -42,7 +46,7 @@ def export_for_serving(classifier: Classifier, folder: Path, sample: Sequence[Ut
         logging.disable(logging.WARNING)
         try:
             _export(classifier.model, exact)
-            _quantise(exact, folder / GRAPH)
+            quantise(exact, folder / GRAPH, sorted_batches(typical, batch_tokens=256))
         finally:
             logging.disable(logging.NOTSET)
         int8_f1 = overall_f1(ServedModel(folder), sample)
@@ -94,14 +98,3 @@ def _export(model: Any, path: Path) -> None:
     if config.model_type in _FUSABLE:
         sizes = {"num_heads": config.num_attention_heads, "hidden_size": config.hidden_size}
         optimize_model(str(path), "bert", opt_level=0, **sizes).save_model_to_file(str(path))
-
-
-def _quantise(source: Path, target: Path) -> None:
-    quantize_dynamic(
-        source,
-        target,
-        op_types_to_quantize=["Attention", "MatMul"],
-        per_channel=True,
-        weight_type=QuantType.QInt8,
-        extra_options={"DefaultTensorType": onnx.TensorProto.FLOAT},
-    )

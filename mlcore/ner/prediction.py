@@ -54,14 +54,16 @@ def predict(tagger: Tagger, texts: Iterable[str]) -> Iterator[Prediction]:
             [text[start:end] for start, end in words]
             for text, words in zip(chunk, bounds, strict=True)
         )
-        ids = decode(log_probs, starts)
-        tags = [tagger.tags[index] for index in ids.tolist()]
-        scores = log_probs[np.arange(len(ids)), ids].tolist()
         for text, words, start, end in zip(chunk, bounds, starts, starts[1:], strict=False):
-            yield _prediction(text, words, tags[start:end], scores[start:end])
+            yield _prediction(text, words, tagger.tags, log_probs[start:end])
 
 
-def _prediction(text: str, bounds: Bounds, tags: list[str], scores: list[float]) -> Prediction:
+def _prediction(
+    text: str, bounds: Bounds, names: list[str], log_probs: NDArray[np.float32]
+) -> Prediction:
+    ids = decode(log_probs)
+    tags = [names[index] for index in ids]
+    scores = [log_probs.item(word, index) for word, index in enumerate(ids)]
     weakest: list[float] = []
     for tag, score in zip(tags, scores, strict=True):
         if tag[0] == "B":

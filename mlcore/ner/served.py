@@ -25,6 +25,10 @@ def write_description(folder: Path, tags: Sequence[str], max_tokens: int) -> Non
     (folder / _DESCRIPTION).write_text(json.dumps(description))
 
 
+def graph_inputs(batch: Batch) -> dict[str, NDArray[np.int64]]:
+    return {"input_ids": batch.ids, "attention_mask": batch.segments}
+
+
 class ServedModel:
     def __init__(self, folder: Path) -> None:
         description = json.loads((folder / _DESCRIPTION).read_text())
@@ -34,7 +38,10 @@ class ServedModel:
         tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self._windower = Windower(tokenizer, description["max_tokens"])
         self._session = onnxruntime.InferenceSession(
-            folder / GRAPH, providers=["CPUExecutionProvider"]
+            folder / GRAPH,
+            providers=["CPUExecutionProvider"],
+            # It would fuse again what `quantising` took apart.
+            disabled_optimizers=["SkipLayerNormFusion"],
         )
 
     def log_probs(self, utterances: Iterable[Sequence[str]]) -> NDArray[np.float32]:
@@ -46,6 +53,5 @@ class ServedModel:
         return logits
 
     def _logits(self, batch: Batch) -> NDArray[np.float32]:
-        inputs = {"input_ids": batch.ids, "attention_mask": batch.segments}
-        logits: NDArray[np.float32] = self._session.run(None, inputs)[0]
+        logits: NDArray[np.float32] = self._session.run(None, graph_inputs(batch))[0]
         return logits.reshape(-1, len(self.tags))[batch.heads]

@@ -35,7 +35,7 @@ class Windows:
 
     @property
     def lengths(self) -> NDArray[np.int64]:
-        return np.diff(self.id_starts)
+        return self.id_starts[1:] - self.id_starts[:-1]
 
 
 class Windower:

@@ -88,18 +88,15 @@ def test_the_confusion_matrix_shows_what_became_what():
     assert found.confusion.tolist() == [[0, 1, 1], [0, 0, 0], [1, 0, 0]]
 
 
-@given(st.integers(0, 10**6), st.lists(st.integers(0, 3), max_size=3))
-def test_decoding_finds_the_best_well_formed_tags(seed, lengths):
+@given(st.integers(0, 10**6), st.integers(0, 4))
+def test_decoding_finds_the_best_well_formed_tags(seed, words):
     tags = tag_set(["A", "B"])
-    starts = [0, *itertools.accumulate(lengths)]
-    scores = np.random.default_rng(seed).normal(size=(starts[-1], len(tags)))
+    scores = np.random.default_rng(seed).normal(size=(words, len(tags)))
 
     def is_well_formed(ids):
         names = ["O", *(tags[n] for n in ids)]
         return all(b[0] != "I" or a[2:] == b[2:] for a, b in itertools.pairwise(names))
 
-    expected = []
-    for start, end in itertools.pairwise(starts):
-        paths = filter(is_well_formed, itertools.product(range(len(tags)), repeat=end - start))
-        expected += max(paths, key=lambda ids: sum(scores[start + n, t] for n, t in enumerate(ids)))
-    assert decode(scores, starts).tolist() == expected
+    paths = filter(is_well_formed, itertools.product(range(len(tags)), repeat=words))
+    best = max(paths, key=lambda ids: sum(scores[n, tag] for n, tag in enumerate(ids)))
+    assert decode(scores) == list(best)
