@@ -1,14 +1,29 @@
 from collections.abc import Collection
-from typing import Any, cast
+from functools import cache
+from typing import Any, TypeVar, cast
 
 from django.contrib.auth.models import User
-from django.shortcuts import get_object_or_404
+from rest_framework.exceptions import NotFound
 from rest_framework.generics import GenericAPIView
 from rest_framework.request import Request
 from rest_framework.serializers import BaseSerializer
 
 from annotator.models import Project, Role
 from annotator.services import access
+
+T = TypeVar("T")
+
+
+@cache
+def shared(kind: type[BaseSerializer[Any]]) -> BaseSerializer[Any]:
+    """One instance for all requests, since building its fields takes longer than a query."""
+    return kind()
+
+
+def or_404(row: T | None) -> T:
+    if row is None:
+        raise NotFound
+    return row
 
 
 class SignedInAPIView(GenericAPIView[Any]):
@@ -18,14 +33,10 @@ class SignedInAPIView(GenericAPIView[Any]):
 
     def valid_body(self) -> Any:
         """The request's data as `serializer_class` reads it. Anything else is answered with 400."""
-        serializer = self.get_serializer(data=self.request.data)
-        serializer.is_valid(raise_exception=True)
-        return serializer.validated_data
+        return shared(self.get_serializer_class()).run_validation(self.request.data)
 
     def valid_query(self, kind: type[BaseSerializer[Any]]) -> Any:
-        serializer = kind(data=self.request.query_params.dict())
-        serializer.is_valid(raise_exception=True)
-        return serializer.validated_data
+        return shared(kind).run_validation(self.request.query_params.dict())
 
 
 class ProjectAPIView(SignedInAPIView):
@@ -33,8 +44,8 @@ class ProjectAPIView(SignedInAPIView):
 
     roles: Collection[Role] = access.MANAGERS
     project: Project
+    role: Role
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         super().initial(request, *args, **kwargs)
-        self.project = get_object_or_404(Project, slug=kwargs["slug"])
-        access.require(self.user, self.project, self.roles)
+        self.project, self.role = access.enter(self.user, kwargs["slug"], self.roles)

@@ -48,7 +48,7 @@ class Split(models.Model):
         return Utterance.objects.filter(SETTLED, split=self)
 
     def count_reviewed(self) -> int:
-        return self.settled.exclude(status=Status.BULK_FIXED).count()
+        return Utterance.objects.filter(REVIEWED, split=self).count()
 
 
 class Document(models.Model):
@@ -62,6 +62,7 @@ class Document(models.Model):
 
 
 SETTLED = ~models.Q(status=Status.UNREVIEWED)
+REVIEWED = SETTLED & ~models.Q(status=Status.BULK_FIXED)
 
 
 class Utterance(models.Model):

@@ -9,6 +9,7 @@ from annotator.models.fields import SpansField
 from annotator.models.labels import Change, Revision
 from annotator.models.projects import Project
 from annotator.models.scans import Scan
+from annotator.prepared import Prepared
 
 
 class Queue(models.Model):
@@ -83,7 +84,7 @@ class ReviewItem(models.Model):
         return f"review item {self.pk}"
 
     def standing_verdict(self) -> "Verdict | None":
-        return self.verdicts.filter(STANDING).first()
+        return _standing_verdict.first(self.pk)
 
 
 STANDING = models.Q(undone_at__isnull=True)
@@ -113,6 +114,11 @@ class Verdict(models.Model):
 
     def __str__(self) -> str:
         return f"verdict {self.pk}"
+
+
+@Prepared
+def _standing_verdict(item: int) -> models.QuerySet[Verdict]:
+    return Verdict.objects.filter(STANDING, item=item)
 
 
 class BulkFix(models.Model):

@@ -6,8 +6,10 @@ import secrets
 from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
 from django.db import transaction
+from django.db.models import QuerySet
 
 from annotator.models import ApiToken, Membership, Project, Role
+from annotator.prepared import Prepared
 from mlcore.errors import InputError
 
 FIRST_ADMINISTRATOR = "admin"
@@ -62,7 +64,12 @@ def revoke_tokens(user: User, prefix: str = "") -> int:
 
 
 def user_of_token(token: str) -> User | None:
-    return User.objects.filter(api_tokens__digest=_digest(token), is_active=True).first()
+    return _owner.first(_digest(token))
+
+
+@Prepared
+def _owner(digest: str) -> QuerySet[User]:
+    return User.objects.filter(api_tokens__digest=digest, is_active=True)
 
 
 def _digest(token: str) -> str:

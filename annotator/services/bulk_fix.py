@@ -4,7 +4,6 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from uuid import UUID, uuid4
 
-from django.db import transaction
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.utils import timezone
 
@@ -49,7 +48,6 @@ def other_mentions(verdict: Verdict, role: Role) -> list[OtherMention]:
     return sorted(_find(verdict, role), key=lambda mention: bool(mention.caution))[:MAX_MENTIONS]
 
 
-@transaction.atomic
 def apply(
     verdict: Verdict, role: Role, places: Collection[Place], key: UUID | None = None
 ) -> BulkFix:

@@ -9,12 +9,14 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from annotator.models import Change, Mention, Project, Revision, Split, Status, Utterance
+from annotator.prepared import Prepared, save_fields
 from annotator.services import broker
 from mlcore.corpus.spans import Span, Spans, checked_spans
 from mlcore.errors import InputError
 
 # PostgreSQL limits the size of an index entry.
 _MAX_PHRASE_LENGTH = 200
+_NOT_READ = (Status.UNREVIEWED, Status.BULK_FIXED)
 _held: ContextVar[Project | None] = ContextVar("locked project", default=None)
 
 
@@ -28,8 +30,10 @@ def locked(project: Project) -> Iterator[None]:
         yield
         return
     with transaction.atomic():
-        rows = Project.objects.select_for_update(no_key=True).filter(pk=project.pk).order_by()
-        project.version, project.entity_types = rows.values_list("version", "entity_types").get()
+        stored = _lock.first(project.pk)
+        if stored is None:
+            raise InputError("This project has been deleted.")
+        project.version, project.entity_types = stored.version, stored.entity_types
         token = _held.set(project)
         try:
             yield
@@ -37,13 +41,19 @@ def locked(project: Project) -> Iterator[None]:
             _held.reset(token)
 
 
+@Prepared
+def _lock(project: int) -> QuerySet[Project]:
+    rows = Project.objects.select_for_update(no_key=True).filter(pk=project)
+    return rows.only("version", "entity_types")
+
+
 def publish(change: Change, split_ids: Iterable[int]) -> None:
     """Give `change` the next number, which makes it part of history. Call it inside `locked`."""
     project = change.project
     change.number = project.version = project.version + 1
     change.save()
-    project.save(update_fields=["version"])
-    Split.objects.filter(pk__in=split_ids).update(version=change.number)
+    save_fields([project], "version")
+    save_fields([Split(pk=pk, version=change.number) for pk in split_ids], "version")
 
 
 def relabel(
@@ -55,8 +65,7 @@ def relabel(
 ) -> Change:
     """Store what a person decided. Labels equal to the original ones count as confirmed."""
     with locked(project):
-        imported = history(labels).filter(change__reason=Change.Reason.IMPORT)
-        originals = dict(imported.values_list("utterance", "spans"))
+        originals = {r.utterance_id: r.spans for r in _imported.all(*(u.pk for u in labels))}
         revisions = []
         for utterance, given in labels.items():
             spans = valid_spans(project, utterance, given)
@@ -68,7 +77,9 @@ def relabel(
         return _append(Change(project=project, reason=reason, author=author), revisions)
 
 
-_NOT_READ = (Status.UNREVIEWED, Status.BULK_FIXED)
+@Prepared
+def _imported(*utterances: int) -> QuerySet[Revision]:
+    return history(utterances).filter(change__reason=Change.Reason.IMPORT)
 
 
 def restore(project: Project, earlier: Iterable[Revision], *, author: User | None) -> Change:
@@ -80,8 +91,9 @@ def restore(project: Project, earlier: Iterable[Revision], *, author: User | Non
 
 def history(utterances: Iterable[Utterance | int]) -> QuerySet[Revision]:
     """The revisions of these utterances, oldest first."""
-    published = Revision.objects.filter(change__number__isnull=False)
-    return published.filter(utterance__in=list(utterances)).order_by("change__number")
+    ids = [getattr(utterance, "pk", utterance) for utterance in utterances]
+    published = Revision.objects.filter(utterance__pk__in=ids, change__number__isnull=False)
+    return published.order_by("change__number")
 
 
 def valid_spans(project: Project, utterance: Utterance, spans: Iterable[Span]) -> Spans:
@@ -99,18 +111,24 @@ def phrase_key(phrase: str) -> str:
 
 
 def _append(change: Change, revisions: Sequence[Revision]) -> Change:
-    utterances = [revision.utterance for revision in revisions]
-    publish(change, {utterance.split_id for utterance in utterances})
-    for revision, utterance in zip(revisions, utterances, strict=True):
+    publish(change, {revision.utterance.split_id for revision in revisions})
+    relabelled = [r.utterance for r in revisions if r.spans != r.utterance.spans]
+    for revision in revisions:
+        utterance = revision.utterance
         revision.change = utterance.change = change
         utterance.spans, utterance.status = revision.spans, revision.status
-        utterance.save(update_fields=["change", "spans", "status"])
+    save_fields([revision.utterance for revision in revisions], "change", "spans", "status")
     Revision.objects.bulk_create(revisions)
+    if relabelled:
+        _index_mentions(relabelled)
+    broker.wake(broker.REORDER)
+    return change
+
+
+def _index_mentions(utterances: Sequence[Utterance]) -> None:
     Mention.objects.filter(utterance__in=utterances).delete()
     Mention.objects.bulk_create(
         Mention(split_id=u.split_id, utterance=u, phrase=phrase_key(u.text[start:end]), label=label)
         for u in utterances
         for start, end, label in u.spans or ()
     )
-    broker.wake(broker.REORDER)
-    return change

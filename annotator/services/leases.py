@@ -1,17 +1,19 @@
 """Handing out review items, each to one annotator at a time."""
 
 from collections.abc import Collection
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from django.contrib.auth.models import User
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from annotator.models import Flag, Project, Queue, ReviewItem, Revision, Role, Status, Verdict
+from annotator.prepared import Prepared, save_fields
 from annotator.services import access, labels, ranking
 
 LEASE = timedelta(minutes=15)
 _REFILLS = 3
+_LEASE_FIELDS = ("is_open", "served", "leased_to", "lease_expires_at")
 
 Kind = Queue.Kind
 _Skip = ReviewItem.skipped_by.through
@@ -27,9 +29,11 @@ def awaits_audit(utterance_field: str) -> Exists:
 
 
 _UNREVIEWED = Q(utterance__status=Status.UNREVIEWED)
+# An utterance that has moved to the test split must not be shown with a suggestion.
+_NOT_HELD_OUT = Q(utterance__split=F("queue__split"))
 # What must still hold for an open item of each kind to be worth a person's time.
-_STILL_NEEDED = {
-    Kind.RANKED: _UNREVIEWED & ~awaits_audit("utterance"),
+_STILL_NEEDED: dict[str, Q] = {
+    Kind.RANKED: _UNREVIEWED & _NOT_HELD_OUT & ~awaits_audit("utterance"),
     Kind.PRE_LABEL: _UNREVIEWED,
     Kind.AUDIT: Q(),
     Kind.TEST_CHECK: _UNREVIEWED | Q(utterance__status=Status.BULK_FIXED),
@@ -47,7 +51,15 @@ def roles_for(queue: Queue) -> Collection[Role]:
 
 
 def newest_ranked_queue(project: Project) -> Queue | None:
-    return project.queues.filter(kind=Kind.RANKED).order_by("-scan_id", "-pk").first()
+    return _with_project(_newest_ranked.first(project.pk), project)
+
+
+def find_queue(project: Project, pk: int) -> Queue | None:
+    return _with_project(_queue.first(project.pk, pk), project)
+
+
+def find_item(pk: int) -> ReviewItem | None:
+    return _item.first(pk)
 
 
 def next_item(queue: Queue, user: User, held: Collection[int] = ()) -> ReviewItem | None:
@@ -71,14 +83,19 @@ def lease_to(item: ReviewItem, user: User) -> None:
     if item.leased_to_id != user.pk or (item.lease_expires_at or now) <= now:
         item.leased_to, item.lease_expires_at = user, now + LEASE
     item.is_open, item.served = True, revision_to_judge(item)
-    item.save(update_fields=["is_open", "leased_to", "lease_expires_at", "served"])
+    save_fields([item], *_LEASE_FIELDS)
+
+
+def close(item: ReviewItem, judged: Revision) -> None:
+    item.is_open, item.served, item.leased_to, item.lease_expires_at = False, judged, None, None
+    save_fields([item], *_LEASE_FIELDS)
 
 
 def revision_to_judge(item: ReviewItem) -> Revision:
     """The current labels, or for a second opinion those that the first annotator saw."""
     if item.queue.kind == Kind.SECOND_OPINION:
         return Verdict.objects.filter(item=item.source_id).latest("pk").revision
-    return Revision.objects.get(utterance=item.utterance_id, change=item.utterance.change_id)
+    return _revision.get(item.utterance_id, item.utterance.change_id)
 
 
 def skip(item: ReviewItem, user: User, comment: str = "") -> None:
@@ -119,39 +136,76 @@ def open_queues(project: Project, role: Role) -> list[Queue]:
 
 
 def count_waiting(queue: Queue, user: User) -> int:
-    return _available(queue, user).count() + _count_without_rows(queue)
+    available = _available(queue.pk, user.pk, timezone.now(), queue.kind)
+    return available.count() + _count_without_rows(queue)
 
 
 def count_skipped(queue: Queue, user: User) -> int:
-    return _needed(queue).filter(skipped_by=user).count()
+    return _needed(queue.pk, queue.kind).filter(skipped_by=user).count()
 
 
 def _lease(queue: Queue, user: User, held: Collection[int]) -> ReviewItem | None:
-    def first(items: QuerySet[ReviewItem], order: str) -> ReviewItem | None:
-        return items.select_related("utterance").order_by(order).first()
-
     with labels.locked(queue.project):
-        # Mostly there are none, and this query is far cheaper to build than the full one.
-        mine = set(queue.items.filter(leased_to=user).values_list("pk", flat=True)) - set(held)
-        item = first(_needed(queue).filter(pk__in=mine), "lease_expires_at") if mine else None
-        item = item or first(_available(queue, user).exclude(pk__in=held), "rank")
+        mine = [item.pk for item in _leased.all(queue.pk, user.pk, kind=queue.kind)]
+        if unseen := [pk for pk in mine if pk not in held]:
+            item = queue.items.filter(pk=unseen[0]).select_related("utterance").first()
+        else:
+            lost = set(held).difference(mine)
+            item = _first_free.first(queue.pk, user.pk, timezone.now(), *lost, kind=queue.kind)
         if item is not None:
+            item.queue = queue
             lease_to(item, user)
     return item
 
 
-def _needed(queue: Queue) -> QuerySet[ReviewItem]:
-    items = queue.items.filter(_STILL_NEEDED[Kind(queue.kind)], is_open=True)
-    # An utterance that was held out for the test split must not be shown with a suggestion.
-    return items.filter(utterance__split=queue.split_id) if queue.kind == Kind.RANKED else items
+@Prepared
+def _leased(queue: int, user: int, *, kind: str) -> QuerySet[ReviewItem]:
+    return _needed(queue, kind).filter(leased_to=user).order_by("lease_expires_at").only("pk")
 
 
-def _available(queue: Queue, user: User) -> QuerySet[ReviewItem]:
-    unclaimed = Q(leased_to=None) | Q(leased_to=user) | Q(lease_expires_at__lt=timezone.now())
-    items = _needed(queue).filter(unclaimed).exclude(skipped_by=user)
-    if queue.kind == Kind.SECOND_OPINION:
-        return items.exclude(source__verdicts__annotator=user)
-    return items
+@Prepared
+def _first_free(
+    queue: int, user: int, now: datetime, *without: int, kind: str
+) -> QuerySet[ReviewItem]:
+    free = _available(queue, user, now, kind).exclude(leased_to=user)
+    return free.exclude(pk__in=without).select_related("utterance").order_by("rank")[:1]
+
+
+@Prepared
+def _newest_ranked(project: int) -> QuerySet[Queue]:
+    return Queue.objects.filter(project=project, kind=Kind.RANKED).order_by("-scan_id", "-pk")[:1]
+
+
+@Prepared
+def _queue(project: int, pk: int) -> QuerySet[Queue]:
+    return Queue.objects.filter(project=project, pk=pk)
+
+
+def _with_project(queue: Queue | None, project: Project) -> Queue | None:
+    if queue:
+        queue.project = project
+    return queue
+
+
+@Prepared
+def _item(pk: int) -> QuerySet[ReviewItem]:
+    items = ReviewItem.objects.filter(pk=pk, queue__project__is_hidden=False)
+    return items.select_related("queue__project")
+
+
+@Prepared
+def _revision(utterance: int, change: int) -> QuerySet[Revision]:
+    return Revision.objects.filter(utterance=utterance, change=change)
+
+
+def _needed(queue: int, kind: str) -> QuerySet[ReviewItem]:
+    return ReviewItem.objects.filter(_STILL_NEEDED[kind], queue=queue, is_open=True)
+
+
+def _available(queue: int, user: int, now: datetime, kind: str) -> QuerySet[ReviewItem]:
+    unclaimed = Q(leased_to=None) | Q(leased_to=user) | Q(lease_expires_at__lt=now)
+    items = _needed(queue, kind).filter(unclaimed).exclude(skipped_by=user)
+    return items.exclude(source__verdicts__annotator=user) if kind == Kind.SECOND_OPINION else items
 
 
 def _count_without_rows(queue: Queue) -> int:

@@ -2,7 +2,10 @@
 
 import random
 
+from django.db.models import QuerySet
+
 from annotator.models import Queue, ReviewItem, Verdict
+from annotator.prepared import Prepared
 
 Kind = Queue.Kind
 
@@ -13,7 +16,7 @@ def follow_up(item: ReviewItem) -> None:
     if queue.kind == Kind.SECOND_OPINION:
         _compare(item)
     elif queue.kind != Kind.ADJUDICATION:
-        second = item.follow_ups.first()
+        second = _follow_up.first(item.pk)
         # Seeded by the item, so that undoing a verdict and giving it again is no second draw.
         is_drawn = 100 * random.Random(item.pk).random() < queue.project.second_opinion_percent
         if second is not None:
@@ -28,9 +31,14 @@ def answers(second: ReviewItem) -> list[Verdict]:
     return [verdict for item in items if item and (verdict := item.standing_verdict())]
 
 
+@Prepared
+def _follow_up(source: int) -> QuerySet[ReviewItem]:
+    return ReviewItem.objects.filter(source=source)
+
+
 def _compare(second: ReviewItem) -> None:
     differ = len({verdict.spans for verdict in answers(second)}) > 1
-    dispute = _add_item(Kind.ADJUDICATION, second) if differ else second.follow_ups.first()
+    dispute = _add_item(Kind.ADJUDICATION, second) if differ else _follow_up.first(second.pk)
     if dispute is not None and dispute.standing_verdict() is None:
         dispute.is_open = differ
         dispute.save(update_fields=["is_open"])

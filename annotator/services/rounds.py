@@ -1,9 +1,13 @@
 """Rounds of review. The end of one retrains the model, and review goes on meanwhile."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from annotator.models import Project, Queue, SplitName, Status
-from annotator.services import jobs, training
+from django.db.models import Count, OuterRef, QuerySet, Subquery
+
+from annotator.models import Project, Queue, Round, Split, SplitName, Status, Utterance
+from annotator.models.corpus import REVIEWED
+from annotator.prepared import Prepared
+from annotator.services import jobs, leases, training
 
 
 class CurrentRound(NamedTuple):
@@ -15,7 +19,7 @@ class CurrentRound(NamedTuple):
 
 
 def current(project: Project) -> CurrentRound:
-    return _measure(project, project.queues.filter(kind=Queue.Kind.RANKED).order_by("scan").last())
+    return _measure(project, leases.newest_ranked_queue(project))
 
 
 def note_verdict(queue: Queue) -> None:
@@ -34,9 +38,8 @@ def note_verdict(queue: Queue) -> None:
 
 def _measure(project: Project, queue: Queue | None) -> CurrentRound:
     """A round is the project's share of the training split, or the whole queue if that is less."""
-    train = project.splits.get(name=SplitName.TRAIN)
-    last = project.rounds.order_by("number").last()
-    reviewed = train.count_reviewed()
+    train, last = _train.get(project.pk), _last_round.first(project.pk)
+    reviewed = train.reviewed or 0
     done = max(0, reviewed - (last.reviewed if last else 0))
     size = max(1, round(train.size * project.round_percent / 100))
     if queue:
@@ -46,3 +49,15 @@ def _measure(project: Project, queue: Queue | None) -> CurrentRound:
             waiting = queue.items.filter(is_open=True, utterance__status=Status.UNREVIEWED)
             size = min(size, done + max(left, waiting.count())) or size
     return CurrentRound(last.number + 1 if last else 1, size, done, reviewed)
+
+
+@Prepared
+def _train(project: int) -> QuerySet[Any]:
+    reviewed = Utterance.objects.filter(REVIEWED, split=OuterRef("pk")).values("split")
+    count = Subquery(reviewed.annotate(count=Count("*")).values("count"))
+    return Split.objects.filter(project=project, name=SplitName.TRAIN).annotate(reviewed=count)
+
+
+@Prepared
+def _last_round(project: int) -> QuerySet[Round]:
+    return Round.objects.filter(project=project).order_by("-number")[:1]

@@ -5,10 +5,11 @@ from uuid import UUID, uuid4
 
 from django.contrib.auth.models import User
 from django.core.exceptions import PermissionDenied
-from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from annotator.models import Change, Queue, ReviewItem, Revision, Utterance, Verdict
+from annotator.prepared import Prepared
 from annotator.services import labels, leases, opinions, rounds
 from mlcore.corpus.spans import Span
 from mlcore.errors import InputError
@@ -23,7 +24,6 @@ class KeyTakenError(InputError):
         super().__init__("This key belongs to another request. Choose a new one.")
 
 
-@transaction.atomic
 def record(
     item: ReviewItem,
     user: User,
@@ -40,11 +40,11 @@ def record(
     """
     queue, project = item.queue, item.queue.project
     with labels.locked(project):
-        if key and (repeated := Verdict.objects.filter(key=key).first()):
+        if key and (repeated := _with_key.first(key.hex)):
             if (repeated.item_id, repeated.annotator_id) != (item.pk, user.pk):
                 raise KeyTakenError
             return repeated
-        utterance = item.utterance = Utterance.objects.get(pk=item.utterance_id)
+        utterance = item.utterance = _utterance.get(item.utterance_id)
         given = labels.valid_spans(project, utterance, spans)
         earlier = item.standing_verdict()
         is_own = earlier is not None and earlier.annotator_id == user.pk
@@ -71,15 +71,12 @@ def record(
             change=change,
             replaces=earlier,
         )
-        item.is_open, item.leased_to, item.lease_expires_at = False, None, None
-        item.served = judged
-        item.save(update_fields=["is_open", "leased_to", "lease_expires_at", "served"])
+        leases.close(item, judged)
         opinions.follow_up(item)
         rounds.note_verdict(queue)
         return verdict
 
 
-@transaction.atomic
 def undo(verdict: Verdict) -> None:
     """Bring back the verdict that this one replaced, or else hand the item back to its author."""
     item, project = verdict.item, verdict.item.queue.project
@@ -110,6 +107,16 @@ def revisions_before(change: Change) -> list[Revision]:
     for pk, revision in newest.items():
         revision.utterance = intact[pk]
     return list(newest.values())
+
+
+@Prepared
+def _utterance(pk: int) -> QuerySet[Utterance]:
+    return Utterance.objects.filter(pk=pk)
+
+
+@Prepared
+def _with_key(key: str) -> QuerySet[Verdict]:
+    return Verdict.objects.filter(key=key)
 
 
 def _is_as_in(utterance: Utterance, revision: Revision) -> bool:

@@ -2,9 +2,12 @@
 
 from typing import Any
 
+from django.db.models import QuerySet
 from rest_framework import serializers
 
+from annotator.api.base import shared
 from annotator.models import Queue, ReviewItem, Revision, Utterance
+from annotator.prepared import Prepared
 from annotator.services import opinions
 from mlcore.corpus import utterance as central
 from mlcore.corpus.corrections import differences
@@ -66,10 +69,6 @@ class ReviewItemSerializer(Serializer):
     )
 
 
-# Building its fields takes longer than any query of `next/`, so it is done once.
-_SERIALIZER = ReviewItemSerializer()
-
-
 def show_item(item: ReviewItem, revision: Revision) -> dict[str, Any]:
     """The item with the labels of `revision`. A blind queue gives nothing else away."""
     queue, utterance = item.queue, item.utterance
@@ -104,15 +103,21 @@ def show_item(item: ReviewItem, revision: Revision) -> dict[str, Any]:
         "before": _turns(utterance, -1)[::-1],
         "after": _turns(utterance, +1),
     }
-    return _SERIALIZER.to_representation(shown)
+    return shared(ReviewItemSerializer).to_representation(shown)
 
 
-def _turns(utterance: Utterance, direction: int) -> list[Any]:
-    """The nearest turns of the same call on one side, without labels."""
+def _turns(utterance: Utterance, direction: int) -> list[Utterance]:
+    """The nearest turns of the same call on one side."""
     if utterance.document_id is None:
         return []
-    places = sorted(utterance.position + direction * step for step in (1, _TURN_SEARCH))
-    turns = Utterance.objects.filter(
-        split=utterance.split_id, position__range=places, document=utterance.document_id
-    ).order_by("position" if direction > 0 else "-position")
-    return list(turns.values("speaker", "text")[:_TURNS_EACH_SIDE])
+    first, last = sorted(utterance.position + direction * step for step in (1, _TURN_SEARCH))
+    order = "position" if direction > 0 else "-position"
+    return _turns_between.all(utterance.split_id, utterance.document_id, first, last, order=order)
+
+
+@Prepared
+def _turns_between(
+    split: int, document: int, first: int, last: int, *, order: str
+) -> QuerySet[Utterance]:
+    turns = Utterance.objects.filter(split=split, document=document, position__range=(first, last))
+    return turns.order_by(order).only("speaker", "text")[:_TURNS_EACH_SIDE]

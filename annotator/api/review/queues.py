@@ -2,12 +2,11 @@
 
 from typing import Any
 
-from django.shortcuts import get_object_or_404
 from rest_framework import serializers, status
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotator.api.base import ProjectAPIView
+from annotator.api.base import ProjectAPIView, or_404
 from annotator.api.review.items import Serializer, id_field, show_item
 from annotator.api.review.waiting import OneAtATime
 from annotator.models import Job, Queue
@@ -36,7 +35,7 @@ class ReviewAPIView(ProjectAPIView):
     def chosen_queue(self, body: dict[str, Any]) -> Queue | None:
         if "queue" not in body:
             return leases.newest_ranked_queue(self.project)
-        queue = get_object_or_404(self.project.queues, pk=body["queue"])
+        queue = or_404(leases.find_queue(self.project, body["queue"]))
         access.require(self.user, self.project, leases.roles_for(queue))
         return queue
 
@@ -99,7 +98,6 @@ class WorkView(ReviewAPIView):
     serializer_class = WorkSerializer
 
     def get(self, request: Request, slug: str) -> Response:
-        role = access.require(self.user, self.project, self.roles)
         queues = [
             {
                 "id": queue.pk,
@@ -108,7 +106,7 @@ class WorkView(ReviewAPIView):
                 "waiting": leases.count_waiting(queue, self.user),
                 "skipped": leases.count_skipped(queue, self.user),
             }
-            for queue in leases.open_queues(self.project, role)
+            for queue in leases.open_queues(self.project, self.role)
         ]
         scanning = self.project.jobs.filter(scan__isnull=False, state__in=Job.UNFINISHED)
         work = {

@@ -8,7 +8,7 @@ from rest_framework import serializers, status
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotator.api.base import SignedInAPIView
+from annotator.api.base import SignedInAPIView, or_404, shared
 from annotator.api.review.items import (
     ReviewItemSerializer,
     Serializer,
@@ -31,8 +31,7 @@ class ItemAPIView(SignedInAPIView):
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         super().initial(request, *args, **kwargs)
-        items = ReviewItem.objects.select_related("queue__project")
-        self.item = get_object_or_404(items, pk=kwargs["pk"])
+        self.item = or_404(leases.find_item(kwargs["pk"]))
         access.require(self.user, self.item.queue.project, leases.roles_for(self.item.queue))
 
 
@@ -83,7 +82,7 @@ class VerdictView(OneAtATime, ItemAPIView):
         except verdicts.ConflictError as conflict:
             current = show_item(self.item, leases.revision_to_judge(self.item))
             return Response({"detail": str(conflict), "item": current}, status.HTTP_409_CONFLICT)
-        return Response(VerdictSerializer(verdict).data)
+        return Response(shared(VerdictSerializer).to_representation(verdict))
 
 
 class UndoVerdictView(OwnVerdictAPIView):
