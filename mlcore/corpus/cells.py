@@ -1,11 +1,13 @@
-"""Cells of CSV files that a spreadsheet shows as text, and never runs as a formula."""
+"""Rows of CSV files, written so that a spreadsheet never runs a cell as a formula."""
 
 import csv
 import io
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
 
+from more_itertools import chunked
+
+SEPARATORS = "\t,;|"
 # Quotes may come first, so that a cell which looks escaped already is escaped again and comes back
 # unchanged. Dashes alone and signed numbers are no formulas, and stay as they are.
 _FORMULA = re.compile(r"'*(?!-+\Z|[-+][\d.,]*\Z)[\t\r]*[-+=@]")
@@ -19,14 +21,22 @@ def unescape_cell(cell: str) -> str:
     return cell[1:] if cell[:1] == "'" and _FORMULA.match(cell) else cell
 
 
+def split_row(line: str, separator: str) -> list[str]:
+    """The cells of one line, without their quotes and the spaces around them."""
+    try:
+        cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
+    except csv.Error:
+        cells = line.split(separator)
+    return [cell.strip() for cell in cells]
+
+
 def write_rows(
     rows: Iterable[Sequence[str]],
     separator: str = ",",
     newline: str = "\n",
     quote_all: bool = False,
 ) -> Iterator[str]:
-    remaining = iter(rows)
-    while batch := list(islice(remaining, 1000)):
+    for batch in chunked(rows, 1000):
         text = io.StringIO()
         csv.writer(
             text,

@@ -1,25 +1,23 @@
 """From a file's bytes to its text."""
 
-import math
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
-from itertools import takewhile
+from itertools import chain
 from pathlib import Path
 from typing import TextIO
 
-from charset_normalizer import from_bytes
-
 from mlcore.corpus.limits import MAX_FILE_BYTES, MAX_RECORD_CHARACTERS
 from mlcore.errors import InputError
+from mlcore.progress import Progress, silent
 
-# In order of preference. With more candidates, or by the library's own ranking, short files get
-# their accents garbled.
-_ENCODINGS = ["utf_16", "utf_8", "cp1252"]
-# Almost any bytes decode as Windows-1252, but other scripts come out as a jumble.
-_MAX_CHAOS = 0.6
-_BLOCK_BYTES = 1 << 20
+# With more candidates, a few accents in English text are taken for Greek or Polish.
+_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "cp1252"]
+# Almost any bytes decode as Windows-1252. These are a word in another script, or UTF-8.
+_NOT_CP1252 = re.compile(rb"[\xc0-\xff]{4}|[\xc2\xc3][\x80-\xbf]|\xe2\x80")
+_UNREADABLE = "not all UTF-8, UTF-16 or Windows-1252; save it as UTF-8, or name its --encoding"
+_BLOCK = 1 << 16
 # Files that were joined end to end have a byte order mark at each joint.
 _JOINT = re.compile(r"\n\ufeff(?![ \t])")
 
@@ -33,21 +31,17 @@ class FileError(InputError):
 
 
 def find_encoding(path: Path) -> str:
-    with _explained(path):
-        matches = from_bytes(_sample(path), cp_isolation=_ENCODINGS, threshold=math.inf, steps=1)
-    best = min(matches, key=lambda match: _ENCODINGS.index(match.encoding), default=None)
-    if best is None or (best.encoding == "cp1252" and best.chaos > _MAX_CHAOS):
-        raise FileError(path, "not UTF-8, UTF-16 or Windows-1252 text; name its --encoding")
-    return "utf_8_sig" if best.bom and best.encoding == "utf_8" else best.encoding
+    """Judged from where the file stops being plain ASCII."""
+    import chardet  # Most commands read no file.
 
-
-def _sample(path: Path) -> bytes:
-    """The first block that is not plain ASCII, up to the end of a character."""
-    with path.open("rb") as file:
-        blocks = iter(partial(file.read, _BLOCK_BYTES), b"")
-        block = next((block for block in blocks if not block.isascii()), b"")
-        pairs = takewhile(lambda pair: not pair.isascii(), iter(partial(file.read, 2), b""))
-        return block + b"".join(pairs)
+    with _explained(path), path.open("rb") as file:
+        blocks = (block for block in iter(partial(file.read, _BLOCK), b"") if not block.isascii())
+        sample = next(blocks, b"") + file.read(_BLOCK)
+        name = chardet.detect(sample, include_encodings=_ENCODINGS, compat_names=False)["encoding"]
+        garbled = name == "cp1252" and any(map(_NOT_CP1252.search, chain([sample], blocks)))
+        if not name or garbled:
+            raise FileError(path, _UNREADABLE)
+    return name
 
 
 @contextmanager
@@ -61,46 +55,49 @@ def _explained(path: Path) -> Iterator[None]:
     except OSError as error:
         raise FileError(path, f"cannot be read ({error.strerror})") from None
     except UnicodeError:
-        raise FileError(
-            path,
-            "part of the file is in another encoding; save it as UTF-8, or name its --encoding",
-        ) from None
+        raise FileError(path, _UNREADABLE) from None
 
 
 @contextmanager
-def open_text(path: Path, encoding: str = "", newline: str | None = None) -> Iterator[TextIO]:
-    """The file's text, by default with every kind of line end read as a line feed."""
+def open_text(path: Path, encoding: str = "") -> Iterator[TextIO]:
+    """The file's text, with its line ends as they are."""
     with _explained(path):
         try:
-            file = path.open(encoding=encoding or find_encoding(path), newline=newline)
+            file = path.open(encoding=encoding or find_encoding(path), newline="\n")
         except LookupError:
             raise InputError(f"{encoding} is not an encoding; try utf-8 or cp1252") from None
         with file:
             yield file
 
 
-def read_lines(path: Path, encoding: str = "") -> Iterator[str]:
-    """The lines without their line ends."""
-    with open_text(path, encoding, newline="") as file:
-        done, rest = 0, ""
-        while block := file.read(_BLOCK_BYTES):
-            while block[-1] == "\r" and block[-3:] != "\r" * 3 and (more := file.read(1)):
-                block += more
+def read_blocks(path: Path, encoding: str = "", progress: Progress = silent) -> Iterator[str]:
+    """The text in pieces, with line feeds for line ends. Only a very long line is cut."""
+    with open_text(path, encoding) as file:
+        size, line = path.stat().st_size, 1
+        while block := file.read(_BLOCK) + file.readline(_BLOCK):
+            progress(file.buffer.tell() / size, "Checking the file")
             # Python's csv module, used carelessly on Windows, ends lines in CR CR LF.
             block = block.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
-            text = _JOINT.sub("\n", f"\n{rest}{block}")[1:]
-            lines = text.split("\n")
-            if len(lines[0]) > MAX_RECORD_CHARACTERS:
-                raise FileError(path, f"over {MAX_RECORD_CHARACTERS:,} characters long", done + 1)
-            if "\0" in text:
+            if "\0" in block:
                 raise FileError(
                     path,
                     "holds a NUL character; if this is text at all, remove it, "
                     "or name its --encoding, such as utf-16-le",
-                    done + text.count("\n", 0, text.index("\0")) + 1,
+                    line + block.count("\n", 0, block.index("\0")),
                 )
-            rest = lines.pop()
-            done += len(lines)
-            yield from lines
-        if rest:
-            yield rest
+            line += block.count("\n")
+            yield block
+
+
+def read_lines(path: Path, encoding: str = "", progress: Progress = silent) -> Iterator[str]:
+    """The lines without their line ends."""
+    done, rest = 0, ""
+    for block in read_blocks(path, encoding, progress):
+        lines = _JOINT.sub("\n", f"\n{rest}{block}")[1:].split("\n")
+        if len(lines[0]) > MAX_RECORD_CHARACTERS:
+            raise FileError(path, f"over {MAX_RECORD_CHARACTERS:,} characters long", done + 1)
+        rest = lines.pop()
+        done += len(lines)
+        yield from lines
+    if rest:
+        yield rest

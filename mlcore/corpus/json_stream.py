@@ -1,102 +1,81 @@
-"""JSON records one at a time, from JSON lines, an array or indented objects, in flat memory."""
+"""JSON records one at a time, from JSON lines, an array or indented objects, in flat memory.
+
+The standard library parses each record. ijson would not do: it gives no line numbers, turns half
+of a surrogate pair into other text, and needs a gigabyte for 20,000 opening brackets.
+"""
 
 import json
 import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Any, TextIO
+from typing import Any
 
 import orjson
+from more_itertools import mark_ends
 
-from mlcore.corpus.decoding import FileError, open_text
+from mlcore.corpus.decoding import FileError, read_blocks
 from mlcore.corpus.limits import MAX_JSON_DEPTH, MAX_RECORD_CHARACTERS
+from mlcore.progress import Progress, silent
 
-# Spaces, and the comment lines and code fences that come along when JSON is pasted.
-_FILLER = re.compile(r"(?:[\s\ufeff]+|(?://|```).*)*+")
+# What stands between records, with the comments and code fences that come along when pasted.
+FILLER = r"(?:[\s\ufeff,]+|(?://|```).*)*+"
+_NEXT = re.compile(FILLER + "(.)")
 _ESCAPED_NUL = re.compile(rb"(?<!\\)(?:\\\\)*+\\u0000")
 _TOO_DEEP = f"nested over {MAX_JSON_DEPTH} levels deep"
+_TOO_LONG = f"a record is over {MAX_RECORD_CHARACTERS:,} characters long"
 # Unlike orjson, this decoder says where a value ends, and reads the NaN that pandas writes.
 _decode = json.JSONDecoder().raw_decode
 
 
 def read_json_values(
-    path: Path, encoding: str = "", on_problem: Callable[[int, str], None] | None = None
+    path: Path,
+    encoding: str = "",
+    on_problem: Callable[[int, str], None] | None = None,
+    progress: Progress = silent,
 ) -> Iterator[tuple[int, Any]]:
     """Each record with the line that it starts on. The records of an array come one by one.
 
-    With `on_problem`, a broken line of JSON lines is reported there, and reading goes on.
+    With `on_problem`, a broken record outside an array is reported there, and reading goes on.
     """
-    with open_text(path, encoding) as file:
-        window, in_array = _Window(file), False
-        while mark := window.next_mark():
-            if mark == "," or mark == "[]"[in_array]:
-                in_array ^= mark != ","
-                window.move_to(window.at + 1)
+    text, at, line, in_array = "", 0, 1, False
+    for _, is_last, block in mark_ends(read_blocks(path, encoding, progress)):
+        text, at = text[at:] + block, 0
+        while mark := _NEXT.match(text, at):
+            line, at = line + text.count("\n", at, mark.start(1)), mark.start(1)
+            if mark[1] == "[]"[in_array]:
+                in_array, at = not in_array, at + 1
                 continue
-            line = window.line
-            try:
-                yield line, window.value()
-            except _BrokenError as error:
-                cause, error_line = error.args
-                one_line = not in_array and window.skip_one_line_record()
-                if not (one_line and on_problem):
-                    raise FileError(path, cause, line if one_line else error_line) from None
+            value, end, cause = _decoded(text, at)
+            if end - at > MAX_RECORD_CHARACTERS:
+                raise FileError(path, _TOO_LONG, line)
+            if cause and not is_last and len(text) - at <= MAX_RECORD_CHARACTERS:
+                break  # The record may go on in the next block.
+            if cause := cause or _unstorable(value):
+                following = text.find("\n{", at)
+                if in_array or not on_problem or following < 0:
+                    raise FileError(path, cause, line + text[at:end].rstrip().count("\n"))
                 on_problem(line, cause)
-        if in_array:
-            raise FileError(path, "the array is never closed; is the file cut short?", window.line)
+                end = following
+            else:
+                yield line, value
+            line, at = line + text.count("\n", at, end), end
+        else:
+            text, at, line = "", 0, line + text.count("\n", at)
+    if in_array:
+        raise FileError(path, "the array is never closed; is the file cut short?", line)
 
 
-class _BrokenError(Exception):
-    """Carries the cause and the line."""
-
-
-class _Window:
-    """A stretch of the file that always holds the whole of the next record."""
-
-    def __init__(self, file: TextIO) -> None:
-        self.file, self.text, self.at, self.line, self.ended = file, "", 0, 1, False
-
-    def move_to(self, at: int) -> None:
-        self.line += self.text.count("\n", self.at, at)
-        self.at = at
-
-    def next_mark(self) -> str:
-        while True:
-            if not self.ended and len(self.text) - self.at <= MAX_RECORD_CHARACTERS:
-                block = self.file.read(2 * MAX_RECORD_CHARACTERS)
-                self.text, self.at, self.ended = self.text[self.at :] + block, 0, not block
-            filler = _FILLER.match(self.text, self.at)
-            if not filler or filler.end() == self.at:
-                return self.text[self.at : self.at + 1]
-            self.move_to(filler.end())
-
-    def value(self) -> Any:
-        too_long = f"a record is over {MAX_RECORD_CHARACTERS:,} characters long"
-        try:
-            value, end = _decode(self.text, self.at)
-        except json.JSONDecodeError as error:
-            cut_off = error.msg.startswith("Unterminated") and not self.ended
-            if cut_off or error.pos - self.at > MAX_RECORD_CHARACTERS:
-                raise _BrokenError(too_long, self.line) from None
-            line = self.line + self.text.count("\n", self.at, error.pos)
-            raise _BrokenError(f"not valid JSON ({error.msg.removesuffix(' at')})", line) from None
-        except RecursionError:
-            raise _BrokenError(_TOO_DEEP, self.line) from None
-        except ValueError:
-            raise _BrokenError("holds a number with too many digits", self.line) from None
-        if cause := too_long if end - self.at > MAX_RECORD_CHARACTERS else _unstorable(value):
-            raise _BrokenError(cause, self.line)
-        self.move_to(end)
-        return value
-
-    def skip_one_line_record(self) -> bool:
-        """Move past this line, unless the next one looks like more of the same record."""
-        end = self.text.find("\n", self.at)
-        end = len(self.text) if end < 0 and self.ended else end
-        if end < 0 or self.text[end : end + 100].strip()[:1] not in ("{", ""):
-            return False
-        self.move_to(end)
-        return True
+def _decoded(text: str, start: int) -> tuple[Any, int, str]:
+    """The value and where it ends, or else how far it could be read and why no further."""
+    try:
+        return *_decode(text, start), ""
+    except json.JSONDecodeError as error:
+        end = len(text) if error.msg.startswith("Unterminated") else error.pos
+        return None, end, f"not valid JSON ({error.msg.removesuffix(' at')})"
+    except RecursionError:
+        return None, start, _TOO_DEEP
+    except ValueError:
+        return None, start, "holds a number with too many digits"
 
 
 def _unstorable(value: Any) -> str:

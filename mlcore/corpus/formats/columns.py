@@ -172,7 +172,7 @@ def rows_to_utterance(
         if name in details:
             setattr(utterance, details[name], values[0])
             if len(set(values)) > 1:
-                source.setdefault("columns", {})[name] = values
+                source.setdefault("columns", {})[name] = list(values)
         elif any(values):
             utterance.extra[name] = list(values)
     keep_source(utterance, layout.format, source)

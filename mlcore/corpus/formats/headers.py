@@ -1,9 +1,8 @@
 """Finding a table's header and separator."""
 
-import csv
 from statistics import mode
 
-from mlcore.corpus.cells import unescape_cell
+from mlcore.corpus.cells import SEPARATORS, split_row, unescape_cell
 from mlcore.corpus.decoding import FileError
 from mlcore.corpus.formats import columns
 from mlcore.corpus.formats.columns import Row
@@ -11,24 +10,15 @@ from mlcore.corpus.formats.names import find_name
 from mlcore.corpus.formats.reading import Options, Reading
 from mlcore.corpus.schemes import is_plain_tag
 
-_SEPARATORS = "\t,;|"
 # How far down a header is looked for, below titles and export details.
 _HEAD_LINES = 30
-
-
-def _cells(line: str, separator: str) -> Row:
-    try:
-        cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
-    except csv.Error:
-        cells = line.split(separator)
-    return [cell.strip() for cell in cells]
 
 
 def find_header(lines: list[str], options: Options) -> tuple[int, str] | None:
     """The index of the line that names the columns, and the separator."""
     for index, line in enumerate(lines[:_HEAD_LINES]):
-        for separator in _SEPARATORS:
-            names = _cells(line, separator)
+        for separator in SEPARATORS:
+            names = split_row(line, separator)
             if len(names) > 1 and any(map(is_plain_tag, names)):
                 return None
             asked = {options.text_column.casefold(), options.tag_column.casefold()} - {""}
@@ -41,7 +31,7 @@ def find_header(lines: list[str], options: Options) -> tuple[int, str] | None:
 
 def find_separator(lines: list[str]) -> tuple[str, int]:
     """The separator that sets a tag apart on the most lines, and on how many."""
-    rows = {separator: [_cells(line, separator) for line in lines] for separator in _SEPARATORS}
+    rows = {separator: [split_row(line, separator) for line in lines] for separator in SEPARATORS}
     counts = {
         separator: sum(len(cells) > 1 and any(map(is_plain_tag, cells)) for cells in split)
         for separator, split in rows.items()
@@ -62,7 +52,7 @@ def learn_header(reading: Reading, head: list[str]) -> tuple[int, list[str]]:
                 "found no columns of tokens and tags; call them token and tag in a header, "
                 "or name them with --text-column and --tag-column",
             )
-        rows = [_cells(line, layout.separator) for line in head]
+        rows = [split_row(line, layout.separator) for line in head]
         width = mode(len(row) for row in rows if any(map(is_plain_tag, row)))
         start = next(
             index for index, row in enumerate(rows) if len(row) == width and _is_filled(row)
@@ -71,7 +61,7 @@ def learn_header(reading: Reading, head: list[str]) -> tuple[int, list[str]]:
         layout.header = not any(map(is_plain_tag, rows[start]))
         if not layout.header:
             return start, columns.numbered_columns(width)
-    names = _cells(head[start], layout.separator)
+    names = split_row(head[start], layout.separator)
     while names and not names[-1]:
         names.pop()
     columns.check_width(reading, len(names))

@@ -31,14 +31,15 @@ _NUMBERED_DOCUMENT = re.compile(r"doc-\d+")
 
 def find_names(meaning: str, names: Iterable[str]) -> tuple[str, ...]:
     """Those of the names that can have the meaning, the surest first."""
-    return _find_names(meaning, tuple(names))
+    return match_names(_NAMES[meaning], tuple(names))
 
 
 @lru_cache(maxsize=1024)
-def _find_names(meaning: str, names: tuple[str, ...]) -> tuple[str, ...]:
+def match_names(usual: str, names: tuple[str, ...]) -> tuple[str, ...]:
+    """The names that are one of the `usual` words but for case and punctuation, in their order."""
     plain = [re.sub(r"[\W_]", "", name.casefold()) for name in names]
     pairs = list(zip(plain, names, strict=True))
-    return tuple(name for known in _NAMES[meaning].split() for key, name in pairs if key == known)
+    return tuple(name for known in usual.split() for key, name in pairs if key == known)
 
 
 def find_name(meaning: str, names: Iterable[str]) -> str:

@@ -8,7 +8,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from mlcore.corpus.decoding import read_lines
+from mlcore.corpus.decoding import read_blocks, read_lines
 from mlcore.corpus.limits import (
     MAX_RECORD_CHARACTERS,
     MAX_TYPE_CHARACTERS,
@@ -18,6 +18,7 @@ from mlcore.corpus.limits import (
 from mlcore.corpus.spans import Span, Spans, checked_spans
 from mlcore.corpus.utterance import Utterance
 from mlcore.errors import InputError
+from mlcore.progress import Progress, silent
 
 # The key in `Utterance.extra` for details that only a writer of the same format can use.
 SOURCE = "_source"
@@ -88,6 +89,7 @@ class Reading:
     path: Path
     name: str
     options: Options
+    progress: Progress = silent
     encoding: str = ""
     layout: Layout = field(default_factory=Layout)
     # What was put right or chosen on the way, as a phrase and a count.
@@ -96,12 +98,16 @@ class Reading:
     _types: dict[str, str] = field(default_factory=dict)
 
     def lines(self) -> Iterator[str]:
-        return read_lines(self.path, self.encoding)
+        """For the one pass over the whole file, which is what `progress` follows."""
+        return read_lines(self.path, self.encoding, self.progress)
+
+    def first_block(self) -> str:
+        return next(read_blocks(self.path, self.encoding), "").lstrip("\ufeff")
 
     def head(self, count: int) -> list[str]:
         """The first lines, and fewer of them if they are very long."""
         lines, size = [], 0
-        for line in islice(self.lines(), count):
+        for line in islice(read_lines(self.path, self.encoding), count):
             lines.append(line)
             if (size := size + len(line)) > MAX_RECORD_CHARACTERS:
                 break

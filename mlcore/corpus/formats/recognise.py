@@ -2,11 +2,13 @@
 
 import re
 from collections import Counter
+from pathlib import PurePath
 
-from mlcore.corpus.decoding import FileError, open_text
+from mlcore.corpus.decoding import FileError
 from mlcore.corpus.formats import conll, headers
 from mlcore.corpus.formats.columns import DOCUMENT_MARK
 from mlcore.corpus.formats.reading import Reading
+from mlcore.corpus.json_stream import FILLER
 from mlcore.corpus.schemes import NO_TAG, is_plain_tag
 
 SUFFIXES = {
@@ -21,32 +23,20 @@ SUFFIXES = {
     ".jsonl": "jsonl",
     ".ndjson": "jsonl",
 }
-_NOT_TEXT = (
-    ".xlsx",
-    ".xls",
-    ".ods",
-    ".docx",
-    ".pdf",
-    ".zip",
-    ".gz",
-    ".parquet",
-    ".arrow",
-    ".spacy",
-)
-_JSON = re.compile(r"(?:[\s\ufeff]|(?://|```).*)*+(?:\[\s*)?\{\s*[\"']")
+_NOT_TEXT = re.compile(r"\.(?:xlsx?|ods|docx|pdf|zip|gz|parquet|arrow|spacy)\Z", re.IGNORECASE)
+_JSON = re.compile(FILLER + r"(?:\[\s*)?\{\s*[\"']")
 # A spreadsheet quotes these tokens even between tabs. CoNLL never does.
 _QUOTED_CELL = re.compile(r'(?:^|\t)"(?:""|,|;)"\t', re.MULTILINE)
 
 
 def refuse_binary(reading: Reading) -> None:
-    if reading.name.lower().endswith(_NOT_TEXT):
+    if _NOT_TEXT.search(reading.name):
         raise FileError(reading.name, "this is no text file; unpack it, or save it as CSV or JSON")
 
 
 def recognise(reading: Reading) -> str:
-    with open_text(reading.path, reading.encoding) as file:
-        head = file.read(1 << 16).lstrip("\ufeff")
-    by_name = SUFFIXES.get("." + reading.name.lower().rpartition(".")[2], "")
+    head = reading.first_block()
+    by_name = SUFFIXES.get(PurePath(reading.name).suffix.lower(), "")
     lines = head.split("\n")[:200]
     if _JSON.match(head) and (by_name != "conll" or not _has_tag(lines[0])):
         return "jsonl"

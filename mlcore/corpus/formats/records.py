@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from itertools import islice
 
-from mlcore.corpus.decoding import FileError, open_text
+from mlcore.corpus.decoding import FileError
 from mlcore.corpus.formats import label_studio, span_records, token_records
 from mlcore.corpus.formats.fields import Record
 from mlcore.corpus.formats.reading import Layout, Reading
@@ -26,7 +26,8 @@ _WRITERS: dict[str, Callable[[Utterance, Layout], Record]] = {
 def read(reading: Reading) -> Iterator[Utterance]:
     _learn_layout(reading)
     previous_id = ""
-    for line, value in read_json_values(reading.path, reading.encoding, reading.problem):
+    values = read_json_values(reading.path, reading.encoding, reading.problem, reading.progress)
+    for line, value in values:
         try:
             utterance = _read_record(reading, _as_record(value))
         except InputError as error:
@@ -60,8 +61,7 @@ def _read_record(reading: Reading, record: Record | None) -> Utterance:
 
 def _learn_layout(reading: Reading) -> None:
     layout = reading.layout
-    with open_text(reading.path, reading.encoding) as file:
-        head = file.read(1 << 18).lstrip("\ufeff \n")
+    head = reading.first_block().lstrip()
     layout.offsets = reading.options.offsets
     layout.array = head.startswith("[")
     indented = re.match(r"(?:\[\n( *)\{|\{)\n( +)", head)

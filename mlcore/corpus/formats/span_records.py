@@ -48,9 +48,7 @@ def find_tool(record: Record) -> str:
         return "prodigy"
     key = find_spans_key(record, "")
     items = record.get(key)
-    plain = not (isinstance(items, list) and items) or (
-        isinstance(items[0], dict) and _PLAIN_ITEM.keys() <= items[0].keys()
-    )
+    plain = not (isinstance(items, list) and items) or _is_plain(items[0])
     return "" if "text" in record and key in ("spans", "") and plain else "doccano"
 
 

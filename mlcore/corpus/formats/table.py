@@ -1,17 +1,16 @@
 """CSV and TSV with a token per row, as spreadsheets save them."""
 
-import csv
+import codecs
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import chain, groupby, islice
 
-from mlcore.corpus.cells import escape_cell, unescape_cell, write_rows
-from mlcore.corpus.decoding import FileError, open_text
-from mlcore.corpus.formats import columns
+from mlcore.corpus.decoding import FileError, open_text, read_lines
+from mlcore.corpus.formats import columns, quoting
 from mlcore.corpus.formats.columns import DOCUMENT_MARK, Row
 from mlcore.corpus.formats.headers import learn_header
-from mlcore.corpus.formats.names import numbered_document
-from mlcore.corpus.formats.reading import Layout, Reading, source_of
+from mlcore.corpus.formats.names import find_name, numbered_document
+from mlcore.corpus.formats.reading import Layout, Reading, keep_source, source_of
 from mlcore.corpus.formats.tagged import learn_tags
 from mlcore.corpus.limits import MAX_RECORD_CHARACTERS
 from mlcore.corpus.utterance import Utterance
@@ -21,6 +20,8 @@ DEFAULT = Layout(
     columns=["document", "sentence_id", "speaker", "annotator", "token", "tag"],
     sentence_column="sentence_id",
 )
+# In the column of calls, where an empty cell could mean the call above.
+_NO_CALL = "-"
 
 
 def read(reading: Reading) -> Iterator[Utterance]:
@@ -33,9 +34,10 @@ def read(reading: Reading) -> Iterator[Utterance]:
     keys = [layout.columns.index(name) for name, detail in details if detail in parting]
     rows: list[Row] = []
     lines: list[int] = []
-    document, documents, size = "", 0, 0
+    calls, size = _Calls(layout), 0
+    numbered = quoting.read_rows(reading, reading.lines(), first_line, width)
     # The row of nothing at the end closes the last sentence.
-    for number, cells in chain(_rows(reading, first_line, width), [(0, [""] * width)]):
+    for number, cells in chain(numbered, [(0, [""] * width)]):
         if len(cells) > width:
             reading.problem(number, f"{len(cells)} cells for {width} columns; is a quote missing?")
             continue
@@ -50,14 +52,13 @@ def read(reading: Reading) -> Iterator[Utterance]:
         if ends and rows:
             try:
                 utterance = columns.rows_to_utterance(reading, rows, lines, {})
-                utterance.document = document = utterance.document or document
+                calls.place(utterance, rows)
                 yield utterance
             except InputError as error:
                 reading.problem(lines[0], error)
             rows, lines, size = [], [], 0
         if marked:
-            documents += 1
-            document = numbered_document(documents)
+            calls.mark()
         elif not blank:
             rows.append(cells)
             lines.append(number)
@@ -66,36 +67,31 @@ def read(reading: Reading) -> Iterator[Utterance]:
                 raise columns.endless(reading, lines[0])
 
 
-def _rows(reading: Reading, first_line: int, width: int) -> Iterator[tuple[int, Row]]:
-    """Each row with its line, filled up to the width, and with no empty cells beyond it."""
-    separator = reading.layout.separator
-    numbered = islice(enumerate(reading.lines(), 1), first_line - 1, None)
-    for number, line in numbered:
-        cells = line.split(separator)
-        if line.startswith("```") and len(cells) == 1:
-            continue
-        if '"' in line and not _has_bare_quote(cells, width, separator):
-            # A quoted cell can go on over the next lines.
-            lines = (f"{text}\n" for text in chain([line], (text for _, text in numbered)))
-            try:
-                cells = next(csv.reader(lines, delimiter=separator, skipinitialspace=True))
-            except csv.Error:
-                raise FileError(reading.name, "a quote is never closed", number) from None
-            if any(separator in cell and "\n" in cell[:-1] for cell in cells[:-1]):
-                raise FileError(reading.name, "a quote is not closed within its row", number)
-        cells = [unescape_cell(cell.strip()) for cell in cells]
-        while len(cells) > width and not cells[-1]:
-            cells.pop()
-        yield number, cells + [""] * (width - len(cells))
+class _Calls:
+    """Gives utterances their call. One that is named on a single row goes on below that row."""
 
+    def __init__(self, layout: Layout) -> None:
+        self.format, self.column = layout.format, find_name("document", layout.columns)
+        self.index = layout.columns.index(self.column) if self.column else None
+        self.current, self.goes_on, self.marks = "", False, 0
 
-def _has_bare_quote(cells: Row, width: int, separator: str) -> bool:
-    """Whether a script wrote this row without quoting, though a token holds a quote."""
-    odd = [cell for cell in cells if cell.count('"') % 2]
-    if len(odd) == 1:
-        return len(cells) == width and (odd[0] == '"' or odd[0] != cells[-1])
-    # The part of speech of a quote may be a quote. Between commas, that is a quoted comma.
-    return len(cells) == width and separator == "\t" and set(odd) == {'"'}
+    def mark(self) -> None:
+        self.marks += 1
+        self.current, self.goes_on = numbered_document(self.marks), True
+
+    def place(self, utterance: Utterance, rows: list[Row]) -> None:
+        cells = [] if self.index is None else [row[self.index] for row in rows]
+        if utterance.document == _NO_CALL:
+            utterance.document = ""
+        elif utterance.document:
+            self.goes_on = utterance.document != self.current and not any(cells[1:])
+        elif self.current:
+            utterance.document = self.current * self.goes_on
+            if cells:
+                source = source_of(utterance, self.format)
+                kept = source.get("columns", {}) | {self.column: cells}
+                keep_source(utterance, self.format, source | {"columns": kept})
+        self.current = utterance.document
 
 
 def _learn_layout(reading: Reading) -> int:
@@ -104,19 +100,16 @@ def _learn_layout(reading: Reading) -> int:
     head = reading.head(columns.SAMPLE_LINES)
     start, names = learn_header(reading, head[:200])
     layout.format = "tsv" if layout.separator == "\t" else "csv"
-    layout.quote_all = all(cell[:1] == '"' for cell in head[start].split(layout.separator))
-    layout.bare_quotes = any(
-        _has_bare_quote(line.split(layout.separator), len(names), layout.separator)
-        for line in head[start:]
-        if '"' in line
-    )
+    quoting.learn_quoting(layout, head[start:], len(names))
     layout.filled_blank_rows = layout.separator * (len(names) - 1) in head
-    layout.bom = reading.encoding.replace("-", "_").lower() not in ("utf_8", "utf8")
-    with open_text(reading.path, reading.encoding, newline="") as file:
-        layout.newline = "\r\n" if file.readline().endswith("\r\n") else "\n"
+    layout.bom = codecs.lookup(reading.encoding).name != "utf-8"
+    with open_text(reading.path, reading.encoding) as file:
+        layout.newline = "\r\n" if file.readline(MAX_RECORD_CHARACTERS).endswith("\r\n") else "\n"
 
     first_line = start + 1 + layout.header
-    sample = [row for _, row in islice(_rows(reading, first_line, len(names)), len(head))]
+    lines = read_lines(reading.path, reading.encoding)
+    numbered = quoting.read_rows(reading, lines, first_line, len(names))
+    sample = [row for _, row in islice(numbered, len(head))]
     blocks = [list(block) for filled, block in groupby(sample, key=any) if filled]
     rows = [row for block in blocks for row in block if len(row) == len(names) and row != names]
     columns.choose_columns(reading, names, rows)
@@ -140,22 +133,7 @@ def _learn_layout(reading: Reading) -> int:
 def write(utterances: Iterable[Utterance], layout: Layout) -> Iterator[str]:
     if layout.bom:
         yield "\ufeff"
-    rows = _written_rows(utterances, layout)
-    for bare, group in groupby(
-        rows, key=lambda row: layout.bare_quotes and _stays_bare(row, layout)
-    ):
-        if bare:
-            yield from (
-                layout.separator.join(map(escape_cell, row)) + layout.newline for row in group
-            )
-        else:
-            yield from write_rows(group, layout.separator, layout.newline, layout.quote_all)
-
-
-def _stays_bare(row: tuple[str, ...], layout: Layout) -> bool:
-    """Whether the row holds a quote, and reads back the same without quoting."""
-    needs_quoting = {layout.separator, "\r", "\n"}.intersection("".join(row))
-    return not needs_quoting and _has_bare_quote(list(row), len(row), layout.separator)
+    yield from quoting.rows_to_text(_written_rows(utterances, layout), layout)
 
 
 def _written_rows(utterances: Iterable[Utterance], layout: Layout) -> Iterator[tuple[str, ...]]:
@@ -176,5 +154,10 @@ def _written_rows(utterances: Iterable[Utterance], layout: Layout) -> Iterator[t
         source = source_of(utterance, "csv", "tsv")
         if not utterance.text.strip():
             source = {"words": [""]} | source
-        yield from columns.utterance_to_rows(utterance, layout, source, "")
+        shown = (
+            replace(utterance, document=_NO_CALL)
+            if document and not utterance.document
+            else utterance
+        )
+        yield from columns.utterance_to_rows(shown, layout, source, "")
         document, previous_id = utterance.document, utterance.id

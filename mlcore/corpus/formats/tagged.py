@@ -1,7 +1,6 @@
 """Between utterances and tokens with tags, for every format that holds those."""
 
 from collections.abc import Sequence
-from itertools import accumulate
 from typing import Any, NamedTuple
 
 from mlcore.corpus.decoding import FileError
@@ -60,11 +59,9 @@ def read_tagged(
 ) -> Utterance:
     """What cannot be worked out again from the utterance is added to `source`."""
     tokens = list(filter(None, map(str.strip, words)))
-    regular = tokens == list(words)
-    if not regular:
+    if tokens != list(words):
         source["words"] = list(words)
         reading.notes["blank tokens, left out of the text"] += len(words) - len(tokens)
-    joined = text is None
     text = " ".join(tokens) if text is None else text
     check_length(len(text))
     utterance = Utterance(text, None, tokens)
@@ -76,13 +73,7 @@ def read_tagged(
     elif distinct not in ({NO_TAG}, {""}):
         named = _named(tags, distinct, reading.layout)
         iob2 = to_iob2(named)
-        if joined and regular:
-            ends = accumulate((len(token) + 1 for token in tokens), initial=-1)
-            bounds = [
-                (end + 1, end + 1 + len(token)) for token, end in zip(tokens, ends, strict=False)
-            ]
-        else:
-            bounds = _word_bounds(text, words)
+        bounds = _word_bounds(text, words)
         spans = tags_to_spans(bounds, iob2)
         for start, end, label in spans:
             if start == end:

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from mlcore.corpus.decoding import read_lines
@@ -32,6 +34,31 @@ def test_another_encoding_needs_the_option(path, encoding):
     with pytest.raises(InputError, match="--encoding"):
         list(read_lines(path))
     assert list(read_lines(path, encoding)) == ["Привет из Москвы\tO"]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("word", ["£5", "€5", "–", "½", "™", "café", "São", "naïve", "“hi”"])
+def test_one_odd_character_in_a_short_file_is_read_right(path, encoding, word):
+    for text in (word, f"token,tag\n{word},O", f'<meta charset="windows-1252"> {word}'):
+        path.write_bytes(f"{text}\n".encode(encoding))
+        assert "\n".join(read_lines(path)) == text
+
+
+@pytest.mark.parametrize("encodings", [("utf-8", "cp1252"), ("cp1252", "utf-8")])
+@pytest.mark.parametrize("between", [0, 100_000])
+def test_files_of_two_encodings_joined_end_to_end_are_refused(path, encodings, between):
+    path.write_bytes((b"plain\n" * between).join(map("Zoë\n".encode, encodings)))
+    with pytest.raises(InputError, match="--encoding"):
+        list(read_lines(path))
+
+
+@pytest.mark.parametrize("indent", [None, 2])
+def test_records_keep_their_lines_across_blocks(path, indent):
+    records = [{"n": number, "text": "a" * (number % 700)} for number in range(2000)]
+    text = "\n\n".join(json.dumps(record, indent=indent) for record in records)
+    path.write_text(text)
+    starts = [number for number, line in enumerate(text.split("\n"), 1) if line[:1] == "{"]
+    assert list(read_json_values(path)) == list(zip(starts, records, strict=True))
 
 
 def test_a_missing_file_a_folder_and_an_unknown_encoding_are_explained(path):

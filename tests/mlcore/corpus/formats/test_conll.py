@@ -199,7 +199,7 @@ def test_tokens_alone_are_not_labelled_and_stay_so(files):
         pytest.param("a" * 100_001 + "\tO\n", "line 1: an utterance is over 100,000", id="token"),
         pytest.param("a\t" * 1001 + "O\n", "over 1000 columns", id="columns"),
         pytest.param("a\tB-" + "X" * 101, "line 1: an entity type is over 100", id="type"),
-        pytest.param("".join(f"a\tB-T{n}\n" for n in range(1001)), "1000 entity", id="types"),
+        pytest.param("".join(f"a\tB-T{n}\n" for n in range(201)), "200 entity", id="types"),
     ],
 )
 def test_input_past_a_limit_is_refused(files, content, cause):

@@ -1,3 +1,5 @@
+import itertools
+
 import pytest
 
 from mlcore.corpus.spans import Span
@@ -150,3 +152,47 @@ def test_a_second_column_of_tags_is_named_in_the_notes(files):
     file = files.open("a.csv", "token,label,corrected\nZoë,B-ORG,B-PER\n")
     assert [u.spans for u in file] == [((0, 3, "ORG"),)]
     assert list(file.notes) == ["columns of other tags, kept but not read (corrected)"]
+
+
+@pytest.mark.parametrize("token", ['"hi"', '""', '"hi"!', 'a"b"'])
+def test_quotes_that_a_script_left_bare_between_tabs_stay_with_their_token(files, token):
+    content = f"token\ttag\n{token}\tO\nZoë\tB-PER\n"
+    assert files.read("a.tsv", content)[0].tokens == [token, "Zoë"]
+    assert files.rewritten("a.tsv", content) == content
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        '"token"\t"tag"\n"hi"\t"O"\n"Zoë"\t"B-PER"\n',
+        'token\ttag\n"hi"\tO\n"Zoë"\tB-PER\n',
+        'token,tag\n"hi",O\nZoë,B-PER\n',
+    ],
+)
+def test_quotes_around_every_token_or_between_commas_are_quoting(files, content):
+    assert files.read("a.tsv", content)[0].tokens == ["hi", "Zoë"]
+
+
+@pytest.mark.parametrize(
+    ("cells", "calls"),
+    [(["a", "", "", "b"], ["a", "a", "b"]), (["a", "a", "", "b"], ["a", "", "b"])],
+)
+def test_a_call_goes_on_only_if_it_is_named_on_a_single_row(files, cells, calls):
+    content = "call,sentence,token,tag\n{},1,hi,O\n{},1,Zoë,B-PER\n{},2,yes,O\n{},3,no,O\n"
+    content = content.format(*cells)
+    assert [u.document for u in files.read("a.csv", content)] == calls
+    assert files.rewritten("a.csv", content) == content
+
+
+@pytest.mark.parametrize("format", ["csv", "tsv"])
+@pytest.mark.parametrize("text", ["hi", 'say "hi"'])
+def test_our_own_table_gives_every_utterance_its_call_again(files, format, text):
+    for calls in itertools.product(["", "a", "b"], repeat=3):
+        records = [
+            {"tokens": text.split(), "tags": ["O"] * len(text.split()), "id": "1", "document": call}
+            for call in calls
+        ]
+        written = files.rewritten("a.jsonl", records, format=format)
+        back = files.read(f"b.{format}", written)
+        assert [(u.text, u.document) for u in back] == [(text, call) for call in calls]
+        assert files.rewritten(f"b.{format}", written) == written
