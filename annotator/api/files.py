@@ -1,25 +1,27 @@
 """Uploading a file into a project, and downloading its labels. The Files page uses these too."""
 
-from dataclasses import asdict
 from typing import Any
 
 from django.contrib.auth.models import User
+from django.db.models import QuerySet
 from django.http import StreamingHttpResponse
+from django.urls import reverse
 from django.utils.http import content_disposition_header
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers, status
+from rest_framework.generics import RetrieveAPIView
 from rest_framework.parsers import MultiPartParser
 from rest_framework.renderers import BaseRenderer, JSONRenderer
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotator.api.base import ProjectAPIView
-from annotator.api.uploads import on_disk
-from annotator.models import Project, SplitName
+from annotator.api.work.jobs import JobSerializer
+from annotator.models import Job, Project, SplitName
 from annotator.services import exporting
-from annotator.services.importing import ImportReport, import_utterances
-from mlcore.corpus.formats import FORMATS, Options, read_utterances
+from annotator.services.importing import uploads
+from mlcore.corpus.formats import FORMATS
 from mlcore.corpus.offsets import UNITS
 
 
@@ -42,13 +44,20 @@ class UploadSerializer(SplitAndFormatSerializer):
     offsets = serializers.ChoiceField(list(UNITS), default="", allow_blank=True)
     tag_names = _optional_text("The tags that 0, 1, 2 stand for, such as O,B-PER,I-PER.")
 
-    def run(self, project: Project, user: User) -> ImportReport:
+    def launch(self, project: Project, user: User) -> Job:
         options = dict(self.validated_data)
-        upload, split = options.pop("file"), options.pop("split")
-        flags = {name: options.pop(name) for name in ("dry_run", "ignore_ids")}
-        with on_disk(upload) as copy:
-            file = read_utterances(copy, Options(**options), name=upload.name)
-            return import_utterances(project.slug, file, split, author=user, **flags)
+        return uploads.launch(project, options.pop("file"), user, **options)
+
+
+class ImportJobSerializer(JobSerializer):
+    report = serializers.SerializerMethodField(help_text="Null until the job is done.")
+
+    class Meta(JobSerializer.Meta):
+        fields = [*JobSerializer.Meta.fields, "report"]
+
+    def get_report(self, job: Job) -> dict[str, Any] | None:
+        report = uploads.report_of(job)
+        return report.as_dict() if report else None
 
 
 class DownloadSerializer(SplitAndFormatSerializer):
@@ -65,18 +74,27 @@ class DownloadSerializer(SplitAndFormatSerializer):
 
 
 class ImportView(ProjectAPIView):
-    """Import a file, all or nothing. 400 lists a bad file's first problems by line."""
+    """Start a job that imports a file, all or nothing. `Location` says where to follow it."""
 
     serializer_class = UploadSerializer
     parser_classes = [MultiPartParser]
 
-    @extend_schema(responses={(200, "application/json"): OpenApiTypes.OBJECT})
+    @extend_schema(responses={202: ImportJobSerializer})
     def post(self, request: Request, slug: str) -> Response:
         upload = UploadSerializer(data=request.data)
         upload.is_valid(raise_exception=True)
-        report = upload.run(self.project, self.user)
-        notes = {what: count for what, count in report.notes.items() if count}
-        return Response(asdict(report) | {"notes": notes}, status.HTTP_200_OK)
+        job = upload.launch(self.project, self.user)
+        headers = {"Location": reverse("api:import-job", args=[slug, job.pk])}
+        return Response(ImportJobSerializer(job).data, status.HTTP_202_ACCEPTED, headers=headers)
+
+
+class ImportJobView(ProjectAPIView, RetrieveAPIView[Job]):
+    """An import's progress, and then its `report`, or in `error` a bad file's problems by line."""
+
+    serializer_class = ImportJobSerializer
+
+    def get_queryset(self) -> QuerySet[Job]:
+        return uploads.of_project(self.project)
 
 
 class ExportView(ProjectAPIView):

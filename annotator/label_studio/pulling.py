@@ -9,25 +9,33 @@ from django.db import transaction
 from annotator.label_studio.access import one_at_a_time, stand_in
 from annotator.label_studio.server import Server, Task
 from annotator.label_studio.tasks import tasks_by_key
-from annotator.models import Change, LabelStudioLink, Project, PushedItem, Status
+from annotator.models import Change, LabelStudioLink, Project, PushedItem, SplitName, Status
 from annotator.services import labels, leases, verdicts
 from annotator.services.importing import ImportReport, import_utterances
 from mlcore.corpus.formats import Options, read_utterances
 from mlcore.corpus.formats.label_studio import annotation_spans, annotator_of, submitted_annotations
 from mlcore.corpus.spans import Spans, describe_spans
 from mlcore.errors import InputError
+from mlcore.progress import Progress, silent
 
 _READ = (Status.CONFIRMED, Status.CORRECTED)
 
 
 def pull_labels(
-    server: Server, remote_id: int, slug: str, split: str, text_column: str, ignore_ids: bool
+    server: Server,
+    remote_id: int,
+    slug: str,
+    split: str = SplitName.TRAIN,
+    *,
+    text_column: str = "",
+    ignore_ids: bool = False,
+    progress: Progress = silent,
 ) -> ImportReport:
     """The same as importing that project's JSON export."""
     with server.export(remote_id) as path:
         options = Options("label-studio", "utf-8", text_column)
         file = read_utterances(path, options, name=f"Label Studio project {remote_id}")
-        return import_utterances(slug, file, split, ignore_ids=ignore_ids)
+        return import_utterances(slug, file, split, ignore_ids=ignore_ids, progress=progress)
 
 
 @dataclass
@@ -44,7 +52,7 @@ class VerdictReport:
         )
 
 
-def pull_verdicts(server: Server, project: Project) -> VerdictReport:
+def pull_verdicts(server: Server, project: Project, progress: Progress = silent) -> VerdictReport:
     with one_at_a_time(project):
         link = LabelStudioLink.objects.filter(project=project, url=server.url).first()
         if link is None or link.remote_id is None:
@@ -52,7 +60,9 @@ def pull_verdicts(server: Server, project: Project) -> VerdictReport:
         there, emails = tasks_by_key(server, link.remote_id), server.emails()
         report = VerdictReport()
         related = ("item__utterance", "item__queue__project")
-        for pushed in link.pushed.select_related(*related).order_by("pk"):
+        all_pushed = list(link.pushed.select_related(*related).order_by("pk"))
+        for done, pushed in enumerate(all_pushed):
+            progress(done / len(all_pushed), "Storing the verdicts")
             if tasks := there.get(str(pushed.key)):
                 try:
                     report.counts[_pull_one(pushed, tasks, emails)] += 1

@@ -11,11 +11,14 @@ from annotator.label_studio.tasks import CURRENT, labelling_config, tasks_by_key
 from annotator.models import LabelStudioLink, Project, PushedItem, Queue, ReviewItem, Status
 from annotator.services import leases, ranking
 from mlcore.errors import InputError
+from mlcore.progress import Progress, portion, silent
 
 # How long pushed items are kept from Tagmend's own annotators. Each push renews it.
 LEASE = timedelta(days=7)
 _TASKS_PER_REQUEST = 100
 _MAX_TITLE = 50
+# The share of a push's time that goes into choosing its items.
+_CHOOSING = 0.5
 
 
 @dataclass
@@ -28,7 +31,7 @@ class PushReport:
         return f"Sent {self.sent:,} tasks. {self.waiting:,} are waiting at {self.link}"
 
 
-def push(server: Server, project: Project, count: int) -> PushReport:
+def push(server: Server, project: Project, count: int, progress: Progress = silent) -> PushReport:
     """Top the waiting tasks up to `count`. The server says what has arrived; we never assume it."""
     queue = leases.newest_ranked_queue(project)
     if queue is None:
@@ -40,11 +43,12 @@ def push(server: Server, project: Project, count: int) -> PushReport:
             answer__isnull=True, item__is_open=True, item__utterance__status=Status.UNREVIEWED
         ).select_related("item__utterance", "revision")
         waiting = [one for one in still_needed.order_by("pk") if not _is_done(there, one)]
-        waiting += _take_items(link, queue, count - len(waiting))
+        waiting += _take_items(link, queue, count - len(waiting), portion(progress, 0, _CHOOSING))
         held = ReviewItem.objects.filter(pk__in=[one.item_id for one in waiting])
         held.filter(leased_to=stand_in()).update(lease_expires_at=timezone.now() + LEASE)
         unsent = [to_task(one) for one in waiting if str(one.key) not in there]
         for start in range(0, len(unsent), _TASKS_PER_REQUEST):
+            progress(_CHOOSING + (1 - _CHOOSING) * start / len(unsent), "Sending the tasks")
             server.add_tasks(remote_id, unsent[start : start + _TASKS_PER_REQUEST])
         if waiting:
             # Left to itself, Label Studio starts annotations from the last prediction it got.
@@ -89,19 +93,18 @@ def _is_done(there: dict[str, list[Task]], pushed: PushedItem) -> bool:
     return any(task["annotations"] for task in there.get(str(pushed.key), []))
 
 
-def _take_items(link: LabelStudioLink, queue: Queue, wanted: int) -> list[PushedItem]:
+def _take_items(
+    link: LabelStudioLink, queue: Queue, wanted: int, progress: Progress
+) -> list[PushedItem]:
     if wanted > 0 and queue.scan and queue.ranked_version < queue.split.version:
         # So that the verdicts just pulled choose these items, even with no worker running.
-        ranking.reorder(
-            queue,
-            ranking.order_of(queue.scan),
-            wanted,
-        )
+        ranking.reorder(queue, ranking.order_of(queue.scan), wanted)
     # An utterance that was pushed from an earlier scan's queue is not asked about again.
     pushed = queue.items.filter(utterance__in=link.pushed.values("item__utterance"))
     held, user = set(pushed.values_list("pk", flat=True)), stand_in()
     taken: list[PushedItem] = []
     while len(taken) < wanted and (item := leases.next_item(queue, user, held)):
+        progress(len(taken) / wanted, "Choosing the items")
         held.add(item.pk)
         taken.append(link.pushed.create(item=item, revision=leases.revision_to_judge(item)))
     return taken

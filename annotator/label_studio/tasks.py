@@ -45,5 +45,7 @@ def tasks_by_key(server: Server, project_id: int) -> dict[str, list[Task]]:
     """A key has several tasks if a push was repeated while the server still worked on the first."""
     found = defaultdict(list)
     for task in server.tasks(project_id):
-        found[str(task["data"].get(_KEY))].append(task)
+        # People may add tasks of their own, which have no key.
+        if key := task["data"].get(_KEY):
+            found[str(key)].append(task)
     return dict(found)

@@ -1,24 +1,27 @@
 """Exporting a split's labels, now or at a snapshot, and the list of changes to them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain, groupby, pairwise
 from pathlib import PurePath
 from typing import Any, NamedTuple
 
 import orjson
 from django.db.models import Count
+from more_itertools import constrained_batches
 
 from annotator.models import Project, Revision, Split
 from annotator.services import labels, snapshots
-from annotator.services.importing.delivery import batches
+from annotator.services.rows import BATCH
 from mlcore.corpus.cells import write_rows
 from mlcore.corpus.formats import Layout, format_named, write_utterances
 from mlcore.corpus.formats.recognise import SUFFIXES
 from mlcore.corpus.spans import describe_spans, spans_to_dicts
 from mlcore.errors import InputError
+from mlcore.progress import Progress, silent
 
 CONTENTS = ("current", "original", "changes")
 _CHANGE_FIELDS = ["position", "id", "text", "before", "after", "who", "when", "why", "snapshot"]
+_CHUNK_CHARACTERS = 1 << 16
 
 
 class Export(NamedTuple):
@@ -34,18 +37,25 @@ def export(
     content: str = "current",
     snapshot: int | None = None,
     file_name: str = "",
+    progress: Progress = silent,
 ) -> Export:
     """Without a format, the one that `file_name` ends in, or else that of the imported file."""
     split, number = _split_at(project, split_name, snapshot)
     suffix = PurePath(file_name).suffix.lower()
     if content == "changes":
         format = format or SUFFIXES.get(suffix, "csv")
-        pieces = _write_changes(_changes(split, number), format)
+        pieces = _write_changes(_changes(split, _ranges(split, progress), number), format)
     else:
         layout = Layout(**split.layout)
         format = format or _default_format(layout, suffix)
-        rows = snapshots.read(split, number, original=content == "original")
-        pieces = write_utterances((utterance for _, _, utterance in rows), format, layout)
+        utterances = (
+            utterance
+            for positions in _ranges(split, progress)
+            for _, _, utterance in snapshots.read(
+                split, number, original=content == "original", positions=positions
+            )
+        )
+        pieces = write_utterances(utterances, format, layout)
     name = f"{project.slug}-{split.name}-{content}{format_named(format).suffix}"
     return Export(name, _encoded(pieces))
 
@@ -79,14 +89,21 @@ def _split_at(project: Project, split_name: str, snapshot: int | None) -> tuple[
     return split, snapshot or project.version
 
 
-def _changes(split: Split, number: int) -> Iterator[dict[str, Any]]:
+def _ranges(split: Split, progress: Progress) -> Iterator[range]:
+    """No query covers the whole split, so that a download of any size starts at once."""
+    for start in range(0, split.size, BATCH):
+        progress(start / split.size, "Writing the file")
+        yield range(start, start + BATCH)
+
+
+def _changes(split: Split, ranges: Iterable[range], number: int) -> Iterator[dict[str, Any]]:
     """Each revision that changed an utterance's labels, by position and then by time."""
-    revisions = Revision.objects.filter(utterance__split=split)
-    revised = revisions.values("utterance__position", "utterance").annotate(n=Count("*"))
-    ids = (
-        revised.filter(n__gt=1).order_by("utterance__position").values_list("utterance", flat=True)
-    )
-    for batch in batches(list(ids)):
+    for positions in ranges:
+        revisions = Revision.objects.filter(
+            utterance__split=split, utterance__position__range=(positions[0], positions[-1])
+        )
+        revised = revisions.values("utterance").annotate(n=Count("*")).filter(n__gt=1)
+        batch = list(revised.values_list("utterance", flat=True))
         rows = (
             labels.history(batch)
             .filter(change__number__lte=number)
@@ -110,12 +127,7 @@ def _labels_as(change: dict[str, Any], show: Any) -> dict[str, Any]:
 
 
 def _encoded(pieces: Iterator[str]) -> Iterator[bytes]:
-    chunk: list[str] = []
-    size = 0
-    for piece in pieces:
-        chunk.append(piece)
-        size += len(piece)
-        if size > 1 << 16:
-            yield "".join(chunk).encode()
-            chunk, size = [], 0
-    yield "".join(chunk).encode()
+    # A server sends the headers with the first bytes, so these do not wait for more.
+    yield next(pieces, "").encode()
+    for chunk in constrained_batches(pieces, _CHUNK_CHARACTERS, strict=False):
+        yield "".join(chunk).encode()

@@ -1,14 +1,17 @@
 """The Files page: upload a file, and download labels or changes."""
 
+import re
 from typing import Any
 
 from django.http import HttpResponse, HttpResponseBase
-from django.shortcuts import render
+from django.shortcuts import redirect, render
 from django.views.decorators.http import require_GET, require_http_methods
 from rest_framework.serializers import Serializer
 
 from annotator.api.files import DownloadSerializer, UploadSerializer
-from annotator.services import access
+from annotator.models import Job
+from annotator.services import access, jobs
+from annotator.services.importing import uploads
 from annotator.views.base import ProjectRequest, project_view
 from mlcore.corpus.formats import FORMATS
 from mlcore.corpus.offsets import UNITS
@@ -25,9 +28,10 @@ def files(request: ProjectRequest) -> HttpResponse:
     upload = UploadSerializer(data=request.POST.dict() | request.FILES.dict())
     try:
         _check(upload)
-        return _page(request, report=upload.run(request.project, request.user))
     except InputError as error:
-        return _page(request, refusal=str(error))
+        return _page(request, str(error))
+    job = upload.launch(request.project, request.user)
+    return redirect(f"{request.path}?job={job.pk}")
 
 
 @require_GET
@@ -38,7 +42,7 @@ def download(request: ProjectRequest) -> HttpResponseBase:
         _check(asked)
         return asked.run(request.project)
     except InputError as error:
-        return _page(request, download_refusal=str(error))
+        return _page(request, str(error))
 
 
 def _check(serializer: Serializer[Any]) -> None:
@@ -46,15 +50,25 @@ def _check(serializer: Serializer[Any]) -> None:
         raise InputError("\n".join(f"{name}: {why[0]}" for name, why in serializer.errors.items()))
 
 
-def _page(request: ProjectRequest, **outcome: object) -> HttpResponse:
-    project = request.project
+def _page(request: ProjectRequest, refusal: str = "") -> HttpResponse:
+    project, number = request.project, request.GET.get("job", "")
+    imports = uploads.of_project(project).order_by("pk")
+    # Before the rest: an import that ends in between makes the page refresh once more.
+    activity = [jobs.summarise([job]) for job in imports.filter(state__in=Job.UNFINISHED)]
+    job = imports.filter(pk=number).first() if re.fullmatch(r"[0-9]{1,18}", number) else None
+    report = uploads.report_of(job) if job else None
+    splits = project.splits.order_by("pk")
     context = {
-        "splits": project.splits.order_by("pk"),
+        "refusal": refusal,
+        "activity": activity,
+        "job": job,
+        "report": report,
+        # The next file is another one, unless this one was refused or only checked.
+        "asked": job.options if job and (not report or report.dry_run) else {},
+        "splits": splits,
+        "has_utterances": any(split.size for split in splits),
         "formats": list(FORMATS),
         "units": list(UNITS),
         "snapshots": project.snapshots.order_by("-number")[:_SNAPSHOTS_SHOWN],
-        "asked": request.POST,
-        **outcome,
     }
-    refused = "refusal" in outcome or "download_refusal" in outcome
-    return render(request, "files/files.html", context, status=400 if refused else 200)
+    return render(request, "files/files.html", context, status=400 if refusal else 200)

@@ -1,14 +1,17 @@
 import sys
 from collections.abc import Iterable
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
 from django.core.management.base import CommandParser
 
 from annotator.management.base import TagmendCommand
+from annotator.management.progress import shown_progress
 from annotator.models import SplitName
 from annotator.services import exporting, projects
 from mlcore.corpus.formats import FORMATS
+from mlcore.progress import silent
 
 
 class Command(TagmendCommand):
@@ -31,19 +34,24 @@ class Command(TagmendCommand):
         )
 
     def handle(self, *, project: str, output: Path | None, **options: Any) -> None:
-        export = exporting.export(
-            projects.find(project),
-            options["split"],
-            options["format"],
-            content=options["content"],
-            snapshot=options["snapshot"],
-            file_name=output.name if output else "",
-        )
-        if output:
-            _save(export.chunks, output)
-        else:
-            sys.stdout.buffer.writelines(export.chunks)
-            sys.stdout.buffer.flush()
+        found = projects.find(project)
+        # In a terminal that shows the file itself, a line of progress would land in the text.
+        hidden = not output and sys.stdout.isatty()
+        with nullcontext(silent) if hidden else shown_progress() as progress:
+            export = exporting.export(
+                found,
+                options["split"],
+                options["format"],
+                content=options["content"],
+                snapshot=options["snapshot"],
+                file_name=output.name if output else "",
+                progress=progress,
+            )
+            if output:
+                _save(export.chunks, output)
+            else:
+                sys.stdout.buffer.writelines(export.chunks)
+                sys.stdout.buffer.flush()
 
 
 def _save(chunks: Iterable[bytes], path: Path) -> None:

@@ -6,6 +6,7 @@ from django.core.management.base import CommandParser
 from annotator.label_studio import pulling, pushing
 from annotator.label_studio.server import Server
 from annotator.management.base import TagmendCommand
+from annotator.management.progress import shown_progress
 from annotator.models import SplitName
 from annotator.services import projects
 
@@ -29,13 +30,16 @@ class Command(TagmendCommand):
         )
 
     def handle(self, *, step: str, project: str, url: str, token: str, **options: Any) -> None:
-        server = Server(url or settings.LABEL_STUDIO_URL, token or settings.LABEL_STUDIO_TOKEN)
         report: object
-        if step == "pull":
-            details = options["split"], options["text_column"], options["ignore_ids"]
-            report = pulling.pull_labels(server, options["id"], project, *details)
-        elif step == "push":
-            report = pushing.push(server, projects.find(project), options["count"])
-        else:
-            report = pulling.pull_verdicts(server, projects.find(project))
+        with shown_progress("Waiting for Label Studio") as progress:
+            server = Server(url or settings.LABEL_STUDIO_URL, token or settings.LABEL_STUDIO_TOKEN)
+            if step == "pull":
+                asked = {name: options[name] for name in ("split", "text_column", "ignore_ids")}
+                report = pulling.pull_labels(
+                    server, options["id"], project, progress=progress, **asked
+                )
+            elif step == "push":
+                report = pushing.push(server, projects.find(project), options["count"], progress)
+            else:
+                report = pulling.pull_verdicts(server, projects.find(project), progress)
         self.stdout.write(str(report))

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from itertools import islice
 from tempfile import TemporaryFile
 from typing import IO, Any, NamedTuple
 
@@ -12,10 +11,6 @@ from django.conf import settings
 
 from mlcore.corpus.deliveries import Fingerprints
 from mlcore.corpus.utterance import Utterance
-from mlcore.progress import Progress
-
-# Rows per transaction: few enough that a verdict never waits long for the write lock.
-BATCH = 2000
 
 
 class Spool:
@@ -78,17 +73,9 @@ class Delivery:
 
 
 @contextmanager
-def spooled(utterances: Iterable[Utterance], progress: Progress) -> Iterator[Delivery]:
+def spooled(utterances: Iterable[Utterance]) -> Iterator[Delivery]:
     with Spool.opened() as spool:
         delivery = Delivery(spool)
-        for number, utterance in enumerate(utterances):
-            if not number % BATCH:
-                progress(0, f"{number:,} utterances checked")
+        for utterance in utterances:
             delivery.add(utterance)
         yield delivery
-
-
-def batches(rows: Iterable[Any]) -> Iterator[list[Any]]:
-    remaining = iter(rows)
-    while batch := list(islice(remaining, BATCH)):
-        yield batch

@@ -2,21 +2,25 @@
 
 from array import array
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 from itertools import chain, islice
 from typing import Any
 
 from django.db.models import Exists, OuterRef, QuerySet
+from more_itertools import chunked
 
 from annotator.models import Change, Project, Revision, Split, SplitName, Status, Utterance
-from annotator.services.importing.delivery import BATCH, Delivery, Row, Spool, batches
+from annotator.services.importing.delivery import Delivery, Row, Spool
 from annotator.services.importing.report import ImportReport
+from annotator.services.rows import BATCH
 from mlcore.corpus.deliveries import NEW, Fingerprints, Matching, respellings, text_fingerprint
+from mlcore.corpus.limits import MAX_TYPES
 from mlcore.corpus.spans import Span, carry_spans
 from mlcore.errors import InputError
+from mlcore.progress import Progress, portion
 
 _OTHER_SIDE: dict[str, str] = {SplitName.TRAIN: SplitName.TEST, SplitName.TEST: SplitName.TRAIN}
 _DETAILS = ("speaker", "annotator", "extra")
+_STEP = "Comparing with the stored utterances"
 
 
 class Plan:
@@ -30,22 +34,16 @@ class Plan:
         self.known_documents: dict[str, int] = {}
         self.continued_documents: dict[str, int] = {}
 
-    @classmethod
-    @contextmanager
-    def made(
-        cls, project: Project | None, delivery: Delivery, report: ImportReport, *, use_ids: bool
-    ) -> Iterator["Plan"]:
-        with Spool.opened() as updates:
-            plan = cls(delivery, report, updates)
-            plan._settle_types(project.entity_types if project else [])
-            if project:
-                splits = {split.name: split for split in project.splits.all()}
-                held_out = plan._compare(splits[report.split], use_ids)
-                if report.split in _OTHER_SIDE:
-                    plan._count_shared_texts(splits[_OTHER_SIDE[report.split]], held_out)
-            report.added = plan.matches.count(NEW)
-            report.notes["utterances not labelled yet"] = delivery.unlabelled
-            yield plan
+    def make(self, project: Project | None, use_ids: bool, progress: Progress) -> None:
+        report = self.report
+        self._settle_types(project.entity_types if project else [])
+        if project:
+            splits = {split.name: split for split in project.splits.all()}
+            held_out = self._compare(splits[report.split], use_ids, progress)
+            if report.split in _OTHER_SIDE:
+                self._count_shared_texts(splits[_OTHER_SIDE[report.split]], held_out)
+        report.added = self.matches.count(NEW)
+        report.notes["utterances not labelled yet"] = self.delivery.unlabelled
 
     @property
     def changes_anything(self) -> bool:
@@ -62,8 +60,13 @@ class Plan:
         self.report.new_types = sorted(
             delivery.types.keys() - delivery.respellings.keys() - {*known}
         )
+        if self.report.new_types and len(known) + len(self.report.new_types) > MAX_TYPES:
+            raise InputError(
+                f"{self.report.name}: with its new entity types the project would have over "
+                f"{MAX_TYPES}; merge some types first"
+            )
 
-    def _compare(self, split: Split, use_ids: bool) -> set[int]:
+    def _compare(self, split: Split, use_ids: bool, progress: Progress) -> set[int]:
         """Returns the delivered utterances that were here once, and are held out for testing."""
         self.size = split.size
         if not split.size:
@@ -72,6 +75,8 @@ class Plan:
         fields = ("pk", "text", "external_id", "document__name", "document")
         rows = chain(_values(split.utterances, *fields), _values(_held_out(split), *fields))
         for pk, text, name, document, document_id in rows:
+            if not len(known) % BATCH:
+                progress(0.3 * min(1, len(known) / split.size), _STEP)
             known.add(text, name, document or "")
             row_ids.append(pk)
             document_ids.append(document_id or 0)
@@ -84,16 +89,19 @@ class Plan:
             match = max(self.matches[index] for index in indexes)
             if name and match != NEW and document_ids[match]:
                 self.continued_documents[name] = document_ids[match]
-        self._compare_known(split, row_ids)
+        self._compare_known(split, row_ids, portion(progress, 0.3, 1))
         here = split.utterances.count()
         held_out = {index for index, match in enumerate(self.matches) if match >= here}
         self.report.notes["utterances held out for testing, and left as they are"] = len(held_out)
         return held_out
 
-    def _compare_known(self, split: Split, row_ids: Sequence[int]) -> None:
+    def _compare_known(self, split: Split, row_ids: Sequence[int], progress: Progress) -> None:
         pairs = zip(self.delivery, self.matches, strict=True)
         same_format = split.layout.get("format") == self.delivery.layout.get("format")
-        for batch in batches((row, row_ids[match]) for row, match in pairs if match != NEW):
+        known = ((row, row_ids[match]) for row, match in pairs if match != NEW)
+        count = len(self.matches) - self.matches.count(NEW)
+        for number, batch in enumerate(chunked(known, BATCH) if count else ()):
+            progress(number * BATCH / count, _STEP)
             stored = Utterance.objects.filter(pk__in=[pk for _, pk in batch]).values(
                 "pk", "split", "position", "text", "tokens", "spans", "status", *_DETAILS
             )

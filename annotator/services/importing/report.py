@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
+from typing import Any
 
 from mlcore.corpus.spans import Spans, describe_spans
 
@@ -34,6 +35,17 @@ class ImportReport:
     new_types: list[str] = field(default_factory=list)
     notes: Counter[str] = field(default_factory=Counter)
 
+    def as_dict(self) -> dict[str, Any]:
+        return vars(self) | {
+            "disagreements": list(map(vars, self.disagreements)),
+            "notes": dict(+self.notes),
+        }
+
+    @classmethod
+    def from_dict(cls, fields: dict[str, Any]) -> "ImportReport":
+        disagreements = [Disagreement(**one) for one in fields["disagreements"]]
+        return cls(**fields | {"disagreements": disagreements, "notes": Counter(fields["notes"])})
+
     def disagree(self, line: int, position: int, text: str, delivered: Spans, kept: Spans) -> None:
         self.disagreeing += 1
         if len(self.disagreements) < _MAX_LISTED:
@@ -42,7 +54,7 @@ class ImportReport:
 
     @property
     def summary(self) -> str:
-        encoding = self.encoding.removesuffix("_sig").replace("_", "-")
+        encoding = self.encoding.removesuffix("-sig")
         kind = f" ({', '.join(filter(None, [self.format, encoding]))})" if self.format else ""
         counts = f"{self.added:,} added, {self.updated:,} updated, {self.unchanged:,} unchanged"
         target = f"the {self.split} split of {self.project}"

@@ -1,21 +1,25 @@
 """Writing a delivery. New rows go in batches beyond the split's size, where nobody sees them;
 one short transaction then publishes them."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from itertools import chain, count
+from functools import partial
+from itertools import count
 from typing import Any
 
 import orjson
 from django.conf import settings
 from django.contrib.auth.models import User
-from django.db import connection, models, transaction
+from django.db import connection, transaction
 from filelock import FileLock
+from more_itertools import chunked
 
 from annotator.models import Change, Document, Mention, Project, Revision, Split, Status, Utterance
 from annotator.services import labels
-from annotator.services.importing.delivery import BATCH, Row, batches
+from annotator.services.importing.delivery import Row
 from annotator.services.importing.plan import Plan
+from annotator.services.importing.report import ImportReport
+from annotator.services.rows import BATCH, insert
 from mlcore.corpus.formats import merge_layouts
 from mlcore.corpus.formats.names import is_numbered_document, numbered_document
 from mlcore.corpus.spans import Span
@@ -51,28 +55,32 @@ def _discard(change: Change) -> None:
     change.delete()
 
 
-def write(project: Project, plan: Plan, author: User | None, progress: Progress) -> None:
-    report = plan.report
-    split = project.splits.get(name=report.split)
+def stage(
+    project: Project, plan: Plan, author: User | None, progress: Progress
+) -> Callable[[], ImportReport]:
+    """Write the new rows, and return the function that publishes the delivery."""
+    split = project.splits.get(name=plan.report.split)
     change = Change.objects.create(project=project, reason=Change.Reason.IMPORT, author=author)
     documents = _Documents(project, plan)
-    position = plan.size
-    for rows in batches(plan.new_rows()):
-        progress((position - plan.size) / report.added, "storing")
-        _append(split, change, position, rows, documents.ids_for(rows))
-        position += len(rows)
+    for number, batch in enumerate(chunked(plan.new_rows(), BATCH)):
+        progress(number * BATCH / plan.report.added, "Storing the utterances")
+        _append(split, change, plan.size + number * BATCH, batch, documents.ids_for(batch))
+    return partial(_publish, project, split, change, plan)
+
+
+def _publish(project: Project, split: Split, change: Change, plan: Plan) -> ImportReport:
     with labels.locked(project):
         split.refresh_from_db()
         if split.size != plan.size:
             raise InputError("The split changed during the import. Nothing was stored; try again.")
         labels.publish(change, [split.pk])
         _update(split, change, plan)
-        split.size, split.layout = position, merge_layouts(split.layout, plan.delivery.layout)
+        split.size += plan.report.added
+        split.layout = merge_layouts(split.layout, plan.delivery.layout)
         split.save(update_fields=["size", "layout"])
-        project.entity_types += [
-            name for name in report.new_types if name not in project.entity_types
-        ]
+        project.entity_types = list(dict.fromkeys(project.entity_types + plan.report.new_types))
         project.save(update_fields=["entity_types"])
+    return plan.report
 
 
 class _Documents:
@@ -111,14 +119,14 @@ def _append(
     ]  # fmt: skip
     written = Utterance.objects.filter(split=split, position__gte=start).order_by("position")
     with transaction.atomic():
-        _insert(Utterance, _UTTERANCE_COLUMNS, values)
+        insert(Utterance, _UTTERANCE_COLUMNS.split(), values)
         ids = written.values_list("pk", flat=True)
         _add_labels(change, split, [(pk, r.text, r.spans) for pk, r in zip(ids, rows, strict=True)])
 
 
 def _update(split: Split, change: Change, plan: Plan) -> None:
     table, report = Utterance._meta.db_table, plan.report
-    for batch in batches(plan.updates):
+    for batch in chunked(plan.updates, BATCH):
         # A verdict may have come in since the delivery was compared.
         settled = split.settled.filter(pk__in=[update[0] for update in batch])
         verdicts = dict(settled.values_list("pk", "spans"))
@@ -146,28 +154,13 @@ def _update(split: Split, change: Change, plan: Plan) -> None:
 def _add_labels(change: Change, split: Split, rows: Sequence[tuple[int, str, Any]]) -> None:
     change_id, split_id = change.pk, split.pk
     revisions = [(pk, change_id, _json(spans), _UNREVIEWED) for pk, _, spans in rows]
-    _insert(Revision, "utterance_id change_id spans status", revisions)
+    insert(Revision, ["utterance_id", "change_id", "spans", "status"], revisions)
     mentions = [
         (split_id, pk, labels.phrase_key(text[start:end]), label)
         for pk, text, spans in rows
         for start, end, label in spans or ()
     ]
-    _insert(Mention, "split_id utterance_id phrase label", mentions)
-
-
-def _insert(model: type[models.Model], columns: str, rows: Iterable[Sequence[Any]]) -> None:
-    """`bulk_create` spends several times as long on building objects as the database on storing."""
-    names = columns.split()
-    quoted = ", ".join(map(connection.ops.quote_name, names))
-    placeholders = f"({', '.join(['%s'] * len(names))})"
-    with connection.cursor() as cursor:
-        for batch in batches(rows):
-            statement = f"INSERT INTO {model._meta.db_table} ({quoted}) VALUES "
-            if connection.vendor == "sqlite":
-                cursor.executemany(statement + placeholders, batch)
-            else:
-                values = list(chain.from_iterable(batch))
-                cursor.execute(statement + ", ".join([placeholders] * len(batch)), values)
+    insert(Mention, ["split_id", "utterance_id", "phrase", "label"], mentions)
 
 
 def _json(value: Any) -> str | None:

@@ -56,9 +56,9 @@ def test_a_projects_labels_are_pulled_and_pulled_again_without_doubling(server, 
     labelled = task | {"annotations": [{"result": results(GIVEN)}]}
     remote.call("POST", f"projects/{number}/import", [labelled] * 130 + [task])
 
-    first = pulling.pull_labels(server, number, "calls", "train", "", False)
+    first = pulling.pull_labels(server, number, "calls")
     remote.annotate(remote.tasks(number)[-1], results(MENDED))
-    second = pulling.pull_labels(server, number, "calls", "train", "", False)
+    second = pulling.pull_labels(server, number, "calls")
 
     assert (first.added, first.notes["utterances not labelled yet"]) == (131, 1)
     assert (second.added, second.updated, second.unchanged) == (0, 1, 130)
@@ -204,3 +204,10 @@ def test_an_address_and_a_token_are_needed(url, token):
     with pytest.raises(InputError, match="TAGMEND_LABEL_STUDIO_") as refused:
         Server(url, token)
     assert "secret" not in str(refused.value)
+
+
+def test_tasks_that_people_added_themselves_are_left_alone(server, remote, pushed):
+    own = {"data": {"text": "theirs", "reason": "", "suggestion": ""}}
+    remote.call("POST", f"projects/{LabelStudioLink.objects.get().remote_id}/import", [own] * 2)
+    assert pushing.push(server, pushed[0], 3).sent == 0
+    assert len(tasks_of(remote)) == 5

@@ -8,8 +8,9 @@ from annotator.models import Change, Document, Mention, Project, Revision, Utter
 from annotator.services import labels, snapshots
 from annotator.services.hold_out import hold_out
 from annotator.services.importing import import_utterances
-from annotator.services.importing.delivery import BATCH
+from annotator.services.rows import BATCH
 from mlcore.corpus.formats import read_utterances
+from mlcore.corpus.limits import MAX_TYPES
 from mlcore.errors import InputError
 from tests.factories import utterance
 from tests.queues import labels_of
@@ -112,7 +113,7 @@ def test_a_verdict_that_arrives_during_the_import_stands_too():
     deliver(WRONG, "at [Elm](ORG)")
 
     def progress(share, step):
-        if step == "storing":
+        if step.startswith("Storing"):
             give_verdict(0, RIGHT)
 
     assert deliver(OTHER, "new", progress=progress).disagreeing == 1
@@ -153,12 +154,34 @@ def test_a_type_in_another_letter_case_is_the_known_type():
     assert stored()[1].spans[0].label == "ORG"
 
 
+def test_a_project_gets_no_more_entity_types_than_its_settings_allow():
+    deliver(*(f"at [Elm](T{number})" for number in range(MAX_TYPES)))
+    with pytest.raises(InputError, match="would have over 200"):
+        deliver("in [Oak](TREE)")
+    assert counts(deliver("in [Oak](T1)")) == (1, 0, 0)
+
+
+def test_progress_rises_through_reading_comparing_and_storing(tmp_path):
+    deliver(RIGHT)
+    (tmp_path / "a.txt").write_text("".join(f"{'word ' * 20}{n}\n" for n in range(BATCH + 1)))
+    seen = []
+    file = read_utterances(tmp_path / "a.txt")
+    import_utterances("calls", file, progress=lambda *report: seen.append(report))
+    shares, steps = zip(*seen, strict=True)
+    assert list(shares) == sorted(shares)
+    assert 0 < shares[0] < shares[1] < 0.5 < shares[-1] <= 1
+    assert [step.split()[0] for step in dict.fromkeys(steps)] == [
+        "Checking",
+        "Comparing",
+        "Storing",
+    ]
+
+
 def test_an_import_that_dies_half_way_shows_nothing_and_the_next_cleans_up():
     deliver(RIGHT)
 
     def die(share, step):
-        if share > 0:
-            assert Utterance.objects.count() == BATCH + 1
+        if Utterance.objects.count() == BATCH + 1:
             raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):

@@ -3,6 +3,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from annotator.services import snapshots
 from tests.factories import make_member, make_project
+from tests.jobs import run_jobs
 
 pytestmark = pytest.mark.django_db
 PAGE = "/projects/calls/files/"
@@ -16,7 +17,14 @@ def project(client):
 
 
 def upload(client, content, **fields):
-    return client.post(PAGE, {"file": SimpleUploadedFile("a.conll", content), **fields})
+    address = client.post(PAGE, {"file": SimpleUploadedFile("a.conll", content), **fields}).url
+    waiting = client.get(address).content
+    assert b'id="outcome" data-live' in waiting
+    assert b"a.conll: Waiting" in waiting
+    run_jobs()
+    ended = client.get(address)
+    assert b"data-live" not in ended.content
+    return ended
 
 
 def test_an_upload_shows_its_report_and_a_check_stores_nothing(client, project):
@@ -29,7 +37,6 @@ def test_an_upload_shows_its_report_and_a_check_stores_nothing(client, project):
 
 def test_a_refusal_shows_the_files_text_as_text_and_keeps_the_options(client, project):
     response = upload(client, b"Oak\tB-ORG\nhi\t<b>\n", encoding="cp1252")
-    assert response.status_code == 400
     assert b"a.conll, line 2: &#x27;&lt;b&gt;" in response.content
     assert b'value="cp1252"' in response.content
 
