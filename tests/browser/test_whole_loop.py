@@ -25,6 +25,7 @@ def test_the_whole_loop(install, page, tmp_path):
     page.get_by_label("File", exact=True).set_input_files(tmp_path / "test.jsonl")
     page.get_by_label("Into the split").select_option("test")
     page.get_by_role("button", name="Import").click()
+    expect(page.get_by_text("Imported test.jsonl")).to_be_visible(timeout=SLOW)
 
     page.goto(f"{app.url}/admin/annotator/scan/add/")
     page.get_by_role("button", name="Launch").click()

@@ -70,6 +70,7 @@ def ids(db):
         "flags": flag.pk,
         "calls": call.pk,
         "jobs job analysisjob": job.pk,
+        "imports": jobs.enqueue(project, "import", "Import").pk,
         "scans scan": scan.pk,
         "models trainedmodel": model.pk,
         "review-items": verdict.item_id,
