@@ -11,7 +11,7 @@ from django.db import InterfaceError, OperationalError
 from django.utils.module_loading import import_string
 
 from mlcore.errors import InputError
-from mlcore.progress import Progress
+from mlcore.progress import Pace, Progress
 from tasks import failures
 from tasks.kinds import KINDS
 from tasks.lifeline import when_parent_is_gone
@@ -46,26 +46,22 @@ def attempt(job: Job) -> None:
 
 
 def _reporter(job: Job) -> Progress:
-    # Time left is judged from the first report on, since loading a model says nothing about it.
-    first: tuple[float, float] | None = None
-    last_report = 0.0
+    pace, last_report = Pace(), 0.0
 
     def report(share: float, step: str) -> None:
-        nonlocal first, last_report
-        now = time.monotonic()
-        first = first or (now, share)
-        if now - last_report >= _REPORT_EVERY_SECONDS:
+        nonlocal last_report
+        pace.note(share)
+        if (now := time.monotonic()) - last_report >= _REPORT_EVERY_SECONDS:
             last_report = now
-            elapsed, done = now - first[0], share - first[1]
-            seconds_left = elapsed * (1 - share) / done if done > 0 else None
-            despite_outage(lambda: attempts.report(job, share, step, seconds_left))
+            despite_outage(lambda: attempts.report(job, share, step, pace.seconds_left()))
 
     return report
 
 
 if __name__ == "__main__":
     when_parent_is_gone(lambda: os._exit(1))
-    os.nice(_NICENESS)
     claimed = Job.objects.select_related("project").get(pk=sys.argv[1])
     claimed.attempt = int(sys.argv[2])
+    if claimed.kind not in attempts.BRIEF_KINDS:
+        os.nice(_NICENESS)
     attempt(claimed)

@@ -10,6 +10,7 @@ from collections.abc import Callable
 Store = Callable[[], object]
 
 KINDS = {
+    "import": "tasks.importing.import_upload",
     "scan.fast": "tasks.scan.scan_fast",
     "scan.fold": "tasks.scan.predict_fold",
     "scan.gather": "tasks.scan.gather_folds",
@@ -20,6 +21,9 @@ KINDS = {
     "insights.analyse": "tasks.insights.analyse",
     "train": "tasks.train.train",
     "evaluate": "tasks.evaluate.evaluate",
+    "hold-out": "tasks.reshape.hold_out_test",
+    "erase": "tasks.reshape.erase",
+    "phrases": "tasks.phrases.count",
     "pre-label": "tasks.pre_label.pre_label",
 }
 

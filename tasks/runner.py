@@ -9,6 +9,7 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from django.db import DatabaseError, InterfaceError, connection
+from django.db.models import Q
 
 from annotator.models import Job
 from annotator.services import attempts
@@ -21,8 +22,8 @@ _HEARTBEAT_SECONDS = 2
 _LOOK_EVERY_SECONDS = 0.05
 
 
-def run_ready_jobs(worker: str, stopping: threading.Event) -> None:
-    while not stopping.is_set() and (job := attempts.claim(worker)):
+def run_ready_jobs(worker: str, among: Q, stopping: threading.Event) -> None:
+    while not stopping.is_set() and (job := attempts.claim(worker, among)):
         status = _supervise(job, stopping)
         # Before any write, which may need the space.
         cause = failures.of_exit(status)

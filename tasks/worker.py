@@ -3,7 +3,6 @@
 import os
 import signal
 import threading
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
 import django
@@ -14,8 +13,8 @@ from tasks.lifeline import when_parent_is_gone
 
 django.setup()
 
-from annotator.services import attempts, ranking, workers  # noqa: E402
-from tasks.app import app, job_slot, reorder_slot, stopping  # noqa: E402
+from annotator.services import attempts, workers  # noqa: E402
+from tasks.app import app, job_slots, slots, stopping  # noqa: E402
 from tasks.runner import despite_outage  # noqa: E402
 
 # A request comes before a reorder, and both come before a job.
@@ -24,10 +23,6 @@ _SWEEP_SECONDS = 2
 _POLL_SECONDS = 0.05
 _PURGE_SECONDS = 60
 _IS_EMBEDDED = settings.BROKER_URL.startswith("sqla")
-# The two slots, and room for calls that find their slot busy and return.
-_THREADS = 4
-# What the sweep finds does not go through the broker, so that work goes on while that is down.
-_swept_up = ThreadPoolExecutor(2)
 
 
 def consume() -> None:
@@ -37,8 +32,7 @@ def consume() -> None:
         threading.Thread(target=forget_messages, daemon=True).start()
     app.WorkController(
         hostname=workers.own_name(),
-        pool_cls="threads",
-        concurrency=_THREADS,
+        pool_cls="solo",
         prefetch_multiplier=0,
         without_gossip=True,
         without_heartbeat=True,
@@ -56,10 +50,9 @@ def forget_messages() -> None:
 def sweep() -> None:
     # After an outage or a sleep every heartbeat is late, so silence counts only once we are back.
     attempts.reclaim_abandoned(watching_since=workers.note_alive())
-    if not job_slot.busy.locked() and attempts.ready().exists():
-        _swept_up.submit(job_slot)
-    if not reorder_slot.busy.locked() and ranking.stale_queues().exists():
-        _swept_up.submit(reorder_slot)
+    # Not through the broker, so that work goes on while that is down.
+    for slot in slots:
+        slot.wake_if_needed()
 
 
 def main() -> None:
@@ -67,16 +60,19 @@ def main() -> None:
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: stopping.set())
     when_parent_is_gone(stopping.set)
+    for slot in slots:
+        slot.start()
     consumer = threading.Thread(target=consume, daemon=True)
     consumer.start()
     while consumer.is_alive() and not stopping.is_set():
         despite_outage(sweep)
         stopping.wait(_SWEEP_SECONDS)
     stopping.set()
-    with job_slot.busy:
-        despite_outage(workers.note_gone)
-        # The running job has been handed back, and Celery's own shutdown would take seconds.
-        os._exit(0)
+    for slot in job_slots:
+        slot.busy.acquire()
+    despite_outage(workers.note_gone)
+    # The running jobs have been handed back, and Celery's own shutdown would take seconds.
+    os._exit(0)
 
 
 if __name__ == "__main__":

@@ -9,6 +9,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotator.api.base import ProjectAPIView
+from annotator.api.work.jobs import JobSerializer
 from annotator.services import access
 from annotator.services.keeping import deletion, erasure, pruning
 
@@ -34,11 +35,11 @@ class EraseView(ProjectAPIView):
     roles = access.LEADS
     serializer_class = ErasureSerializer
 
-    @extend_schema(responses=OpenApiTypes.OBJECT)
+    @extend_schema(responses={202: JobSerializer})
     def post(self, request: Request, **_: Any) -> Response:
-        """Erase one call with its history. This cannot be undone."""
-        name = self.valid_body()["call"]
-        return Response({"detail": erasure.erase_call(self.project, name, self.user)})
+        """Erase one call with its history and the scans' scores. This cannot be undone."""
+        job = erasure.launch(self.project, self.valid_body()["call"], self.user)
+        return Response(JobSerializer(job).data, status.HTTP_202_ACCEPTED)
 
 
 class DeleteView(ProjectAPIView):
@@ -48,5 +49,5 @@ class DeleteView(ProjectAPIView):
     @extend_schema(responses={204: None})
     def post(self, request: Request, **_: Any) -> Response:
         """Delete the project with all its files. This cannot be undone."""
-        deletion.delete_project(self.project, self.valid_body()["confirm"])
+        deletion.hide(self.project, self.valid_body()["confirm"])
         return Response(status=status.HTTP_204_NO_CONTENT)

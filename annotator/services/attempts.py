@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from typing import Any
 
 from django.db import transaction
-from django.db.models import F, QuerySet
+from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
 from annotator.models import Job
@@ -14,16 +14,19 @@ from annotator.services import broker, jobs, workers
 # A running job whose worker has been silent for this long is taken from it.
 LEASE = timedelta(seconds=30)
 MAX_CRASHES = 3
+# Someone is waiting for these, so each worker has a slot for them beside the one for long jobs.
+BRIEF_KINDS = ("import", "hold-out", "erase", "phrases")
+_ALL = Q()
 
 
-def ready() -> QuerySet[Job]:
+def ready(among: Q = _ALL) -> QuerySet[Job]:
     unmet = [state for state in Job.State if state != Job.State.DONE]
-    return Job.objects.filter(state=Job.State.QUEUED).exclude(needs__state__in=unmet)
+    return Job.objects.filter(among, state=Job.State.QUEUED).exclude(needs__state__in=unmet)
 
 
-def claim(worker: str) -> Job | None:
+def claim(worker: str, among: Q = _ALL) -> Job | None:
     """Take the oldest job that is ready. Of workers that race, the UPDATE lets one win."""
-    while job := ready().order_by("pk").first():
+    while job := ready(among).select_related("project").order_by("pk").first():
         now = timezone.now()
         unclaimed = Job.objects.filter(pk=job.pk, state=Job.State.QUEUED, attempt=job.attempt)
         if unclaimed.update(

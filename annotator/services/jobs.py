@@ -11,6 +11,8 @@ from annotator.models import Job, Project
 from annotator.services import broker
 
 _RECENT_JOBS = 200
+# Scoring never starts again by itself, and a file that was refused would be refused again.
+_NEEDS_RETRY = {"evaluate": Job.STOPPED, "import": ()}
 
 
 @transaction.atomic
@@ -101,12 +103,10 @@ def activity(project: Project) -> list[Summary]:
     shown, replaced = [], set()
     for members in groups.values():
         summary, kind = summarise(members), members[0].kind.split(".")[0]
-        # Scoring never starts again by itself, so a cancelled one must offer its Retry too.
-        needs_retry = summary.state == Job.State.FAILED or (
-            summary.state == Job.State.CANCELLED and kind == "evaluate"
-        )
+        needs_retry = summary.state in _NEEDS_RETRY.get(kind, [Job.State.FAILED])
         if summary.state in Job.UNFINISHED or (needs_retry and kind not in replaced):
             shown.append(summary)
-        else:
+        # Erasing one call does not make up for another.
+        elif kind != "erase":
             replaced.add(kind)
     return shown[::-1]

@@ -1,26 +1,38 @@
 """Taking utterances out of a split, which moves the others up."""
 
 import shutil
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import groupby
 
+from django.db import connection
 from django.db.models import F, Q
 
 from annotator.models import Job, Project, Split, Utterance
 from annotator.services import importing, labels
 from mlcore.errors import InputError
 
-# Positions are unique, and an UPDATE takes its rows in any order.
-_OUT_OF_THE_WAY = 1 << 30
+HOLD_OUT, ERASE = "hold-out", "erase"
+_RENUMBER = f"""
+    UPDATE {Utterance._meta.db_table} AS utterance SET position = place + %s
+    FROM (
+        SELECT id, position AS old, row_number() OVER (ORDER BY position) - 1 AS place
+        FROM {Utterance._meta.db_table} WHERE split_id = %s
+    ) AS counted
+    WHERE utterance.id = counted.id AND old != place
+"""
+
+
+def require_no_readers(project: Project) -> None:
+    """Reshaping jobs are no obstacle to each other, since they take turns."""
+    if project.jobs.filter(state__in=Job.UNFINISHED).exclude(kind__in=(HOLD_OUT, ERASE)).exists():
+        raise InputError("Jobs are reading this project. Wait for them, or cancel them.")
 
 
 @contextmanager
 def reshaping(project: Project) -> Iterator[None]:
     """A transaction during which no import or job reads the project's utterances by position."""
     with importing.exclusive(), labels.locked(project):
-        if project.jobs.filter(state__in=Job.UNFINISHED).exists():
-            raise InputError("Jobs are reading this project. Wait for them, or cancel them.")
+        require_no_readers(project)
         yield
         # What these stopped runs have computed belongs to the splits as they were.
         stopped = project.jobs.filter(Q(scan__artefact="") | Q(model__artefact=""))
@@ -31,16 +43,15 @@ def reshaping(project: Project) -> Iterator[None]:
         shutil.rmtree(folder, ignore_errors=True)
 
 
-def place(source: Split, positions: Sequence[int], target: Split) -> None:
-    """Make the utterances at these rising positions of `source` the whole of `target`."""
-    rows = Utterance.objects.filter(split=source)
-    # Neighbours move by the same distance, in one UPDATE.
-    for shift, run in groupby(enumerate(positions), key=lambda move: move[0] - move[1]):
-        old = [position for _, position in run]
-        if shift or source != target:
-            moved = F("position") + shift + _OUT_OF_THE_WAY
-            rows.filter(position__range=(old[0], old[-1])).update(split=target, position=moved)
-    parked = Utterance.objects.filter(split=target, position__gte=_OUT_OF_THE_WAY)
-    parked.update(position=F("position") - _OUT_OF_THE_WAY)
-    target.size = len(positions)
-    target.save(update_fields=["size"])
+def close_gaps(split: Split) -> None:
+    """Number the split's utterances from 0 again, in the order that they have."""
+    rows = Utterance.objects.filter(split=split)
+    # Positions are unique. SQLite updates in the order of ids, which is also that of positions,
+    # so each place is free in time. PostgreSQL keeps no order, and the rows must step aside first.
+    aside = 0 if connection.vendor == "sqlite" else 1 << 30
+    with connection.cursor() as cursor:
+        cursor.execute(_RENUMBER, [aside, split.pk])
+    if aside:
+        rows.filter(position__gte=aside).update(position=F("position") - aside)
+    split.size = rows.count()
+    split.save(update_fields=["size"])

@@ -28,13 +28,14 @@ def prune(request: ProjectRequest) -> HttpResponse:
 @project_view(access.LEADS)
 def erase(request: ProjectRequest) -> HttpResponse:
     name = request.POST.get("call", "").strip()
-    messages.success(request, erasure.erase_call(request.project, name, request.user))
-    return redirect("data", request.project.slug)
+    erasure.launch(request.project, name, request.user)
+    messages.info(request, "The call is being erased, with the scans' scores. Then scan again.")
+    return redirect("project", request.project.slug)
 
 
 @require_POST
 @project_view(access.LEADS)
 def delete(request: ProjectRequest) -> HttpResponse:
-    deletion.delete_project(request.project, request.POST.get("confirm", ""))
+    deletion.hide(request.project, request.POST.get("confirm", ""))
     messages.success(request, f"{request.project.name} is deleted.")
     return redirect("home")

@@ -55,17 +55,23 @@ def test_a_project_moves_to_postgresql_whole_and_a_call_is_erased_for_good(insta
         eventually(lambda: new.api.get("scans/").json()["results"][0]["queued"] == 61 - 6)
         assert "already" in new.attempt("restore", backup).stderr
         new.run("backup", tmp_path / "again.zip", "--project", "calls")
+        new.run("erase", "calls", "private")
+        assert len(new.run("export", "calls").splitlines()) == 60
         new.close()
 
     assert files_holding(old.home, CALLER)
-    old.api.post("erase-call/", json={"call": "private"}).raise_for_status()
+    job = old.api.post("erase-call/", json={"call": "private"}).raise_for_status().json()
+    eventually(lambda: old.api.get(f"jobs/{job['id']}/").json()["state"] == "done")
     assert files_holding(old.home, CALLER) == []
     assert len(old.run("export", "calls").splitlines()) == 60
 
-    old.run("delete", "calls", "--confirm", "calls")
-    assert files_holding(old.home, "brightwell") == []
+    old.api.post("delete/", json={"confirm": "calls"}).raise_for_status()
+    assert old.api.get("").status_code == 404
+    eventually(lambda: old.count_rows("annotator_project") == 0)
     old.run("restore", tmp_path / "again.zip")
     assert old.api.get("progress/hit-rate/").json()["verdicts"] == 6
+    old.run("delete", "calls", "--confirm", "calls")
+    assert files_holding(old.home, "brightwell") == []
 
 
 def test_what_a_newer_tagmend_wrote_is_refused(install, tmp_path):

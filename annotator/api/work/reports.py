@@ -3,12 +3,13 @@ from typing import Any
 from django.http import HttpResponse
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
-from rest_framework import serializers
+from rest_framework import serializers, status
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotator.api.base import ProjectAPIView
 from annotator.api.review.items import SpanSerializer
+from annotator.api.work.jobs import JobSerializer
 from annotator.report import download_report
 from annotator.services import evaluations, hold_out
 from annotator.services.reports import Comparison, Scoreboard
@@ -88,7 +89,8 @@ class FlipsView(ComparisonAPIView):
 
 
 class HoldOutView(ProjectAPIView):
-    @extend_schema(request=None, responses=OpenApiTypes.OBJECT)
+    @extend_schema(request=None, responses={202: JobSerializer})
     def post(self, request: Request, **_: Any) -> Response:
         """Move a random fifth of the calls from the training split to the test split."""
-        return Response({"moved": hold_out.hold_out(self.project, self.user)})
+        job = hold_out.launch(self.project, self.user)
+        return Response(JobSerializer(job).data, status.HTTP_202_ACCEPTED)

@@ -3,6 +3,7 @@ from typing import Any
 from django.core.management.base import CommandParser
 
 from annotator.management.base import TagmendCommand
+from annotator.management.progress import shown_progress
 from annotator.models import Project
 from annotator.services import projects
 from annotator.services.keeping import deletion
@@ -16,5 +17,7 @@ class Command(TagmendCommand):
     def handle(self, *, project: str, confirm: str, **_: Any) -> None:
         # A deletion or a restore that was cut short leaves its project hidden.
         found = Project.with_hidden.filter(slug=project).first() or projects.find(project)
-        deletion.delete_project(found, confirm)
+        deletion.hide(found, confirm)
+        with shown_progress("Deleting") as progress:
+            deletion.purge(progress)
         self.stdout.write(f"Deleted {project}.")

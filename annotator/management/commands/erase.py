@@ -3,6 +3,7 @@ from typing import Any
 from django.core.management.base import CommandParser
 
 from annotator.management.base import TagmendCommand
+from annotator.management.progress import shown_progress
 from annotator.services import projects
 from annotator.services.keeping import erasure
 
@@ -13,4 +14,6 @@ class Command(TagmendCommand):
         parser.add_argument("call", help="the call's name, as its file gave it")
 
     def handle(self, *, project: str, call: str, **_: Any) -> None:
-        self.stdout.write(erasure.erase_call(projects.find(project), call, author=None))
+        with shown_progress("Erasing the call"):
+            report = erasure.erase_call(projects.find(project), call, author=None)
+        self.stdout.write(report)

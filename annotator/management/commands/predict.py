@@ -21,9 +21,9 @@ class Command(TagmendCommand):
 
     def handle(self, *, project: str, file: Path, encoding: str, **_: Any) -> None:
         model = serving.required_model(projects.find(project))
-        # A first pass, so that a bad file is refused before anything is printed.
-        total = sum(1 for _ in read_lines(file, encoding))
-        with shown_progress() as progress:
+        with shown_progress("Reading the file") as progress:
+            # A first pass, so that a bad file is refused before anything is printed.
+            total = sum(1 for _ in read_lines(file, encoding))
             for done, prediction in enumerate(serving.predict(model, read_lines(file, encoding))):
                 sys.stdout.buffer.write(orjson.dumps(prediction.to_dict()) + b"\n")
                 progress(done / total, "Tagging")

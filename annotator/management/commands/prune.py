@@ -4,6 +4,7 @@ from django.core.management.base import CommandParser
 from django.template.defaultfilters import filesizeformat
 
 from annotator.management.base import TagmendCommand
+from annotator.management.progress import shown_progress
 from annotator.services import projects
 from annotator.services.keeping import pruning
 
@@ -13,4 +14,6 @@ class Command(TagmendCommand):
         parser.add_argument("project")
 
     def handle(self, *, project: str, **_: Any) -> None:
-        self.stdout.write(f"Freed {filesizeformat(pruning.prune(projects.find(project)))}.")
+        with shown_progress("Removing files"):
+            freed = pruning.prune(projects.find(project))
+        self.stdout.write(f"Freed {filesizeformat(freed)}.")

@@ -10,7 +10,7 @@ import tempfile
 import uuid
 import zipfile
 import zlib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -22,7 +22,7 @@ from numpy.typing import NDArray
 from annotator.models import Evaluation, Job, Project, Utterance
 from annotator.services import importing
 from annotator.services.keeping import deletion
-from annotator.services.keeping.copying import Copier
+from annotator.services.keeping.copying import Copier, Ids
 from annotator.services.keeping.databases import frozen_view, sqlite_store
 from annotator.services.scan_order import UTTERANCE_IDS
 from mlcore.errors import InputError
@@ -48,7 +48,9 @@ def back_up(file: Path, slugs: Sequence[str] = (), progress: Progress = silent) 
                 with transaction.atomic(using=target):
                     for project, share in _copy_in_turn(copier, projects, slugs, progress):
                         copier.copy_project(project.pk, share)
+                        share(0, "Adding the files")
                         _add_files(archive, project)
+            progress(0, "Compressing")
             archive.write(Path(scratch, _STORE), _STORE, zipfile.ZIP_DEFLATED, compresslevel=1)
             archive.writestr(_MANIFEST, json.dumps({"format": _FORMAT}))
         draft.rename(file)
@@ -58,15 +60,16 @@ def back_up(file: Path, slugs: Sequence[str] = (), progress: Progress = silent) 
 def restore(file: Path, slugs: Sequence[str] = (), progress: Progress = silent) -> list[str]:
     """Add these projects of the backup, or all. Each appears whole or not at all."""
     with tempfile.TemporaryDirectory(dir=settings.ARTEFACTS) as scratch:
+        progress(0, "Unpacking")
         _unpack(file, Path(scratch))
+        deletion.purge()
         with sqlite_store(Path(scratch, _STORE)) as source, importing.exclusive():
             projects = _chosen(list(Project.with_hidden.using(source)), slugs)
-            if taken := Project.objects.filter(slug__in=[project.slug for project in projects]):
+            if taken := Project.with_hidden.filter(slug__in=[one.slug for one in projects]):
                 raise InputError(
                     f"There is a project {taken[0].slug} already. Delete it first, "
                     "or choose others with --project."
                 )
-            deletion.purge_hidden()
             copier = Copier(source, DEFAULT_DB_ALIAS)
             for project, share in _copy_in_turn(copier, projects, slugs, progress):
                 _restore_project(copier, project, Path(scratch, project.folder.name), share)
@@ -117,20 +120,21 @@ def _restore_project(copier: Copier, stored: Project, files: Path, progress: Pro
     # A folder of its own, since the original's may still be there.
     stored.key = uuid.uuid4()
     stored.save(update_fields=["key"])
-    new_ids = copier.copy_project(stored.pk, progress)
-    project = Project.with_hidden.get(pk=new_ids[Project][stored.pk])
+    ids = copier.copy_project(stored.pk, progress)
+    project = Project.with_hidden.get(pk=stored.pk + ids[Project].shift)
     if files.exists():
         files.rename(project.folder)
-    _renumber_files(project, new_ids[Utterance])
+    _renumber_files(project, ids[Utterance])
     project.is_hidden = False
     project.save(update_fields=["is_hidden"])
 
 
-def _renumber_files(project: Project, new_ids: Mapping[int, int]) -> None:
+def _renumber_files(project: Project, moved: Ids) -> None:
     """Scans and evaluations name utterances by id. An erased one gets an id that none has."""
 
     def renumbered(ids: NDArray[np.int64]) -> NDArray[np.int64]:
-        return np.array([new_ids.get(pk, -abs(pk)) for pk in ids.tolist()], dtype=np.int64)
+        is_reserved = (ids >= moved.old.start) & (ids < moved.old.stop)
+        return np.where(is_reserved, ids + moved.shift, -abs(ids))
 
     for scan in project.scans.exclude(artefact="").filter(is_pruned=False):
         np.save(scan.folder / UTTERANCE_IDS, renumbered(np.load(scan.folder / UTTERANCE_IDS)))

@@ -1,18 +1,27 @@
 """Copying users and projects from one database to another."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from typing import Any
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any, NamedTuple
 
 from django.contrib.auth.models import User
-from django.db.models import Model
+from django.db import connections, transaction
+from django.db.models import Count, Field, JSONField, Max, Min, Model, QuerySet, TextField, Value
+from django.db.models.functions import Cast
+from more_itertools import chunked
 
 from annotator.models import ApiToken, Project
-from annotator.services.keeping.tables import BATCH, links, project_tables, rows_of
+from annotator.services.keeping.databases import reserve_ids
+from annotator.services.keeping.tables import project_tables, rows_of
+from annotator.services.rows import BATCH, insert
 from mlcore.progress import Progress
 
-# Old id to new id, by table.
-NewIds = dict[type[Model], dict[int, int]]
+
+class Ids(NamedTuple):
+    """A table's ids all move by the same distance, so no list of them need be kept."""
+
+    old: range
+    shift: int
 
 
 class Copier:
@@ -27,34 +36,52 @@ class Copier:
         for pk in User.objects.using(self._source).values_list("pk", flat=True):
             self._user(pk)
 
-    def copy_project(self, project_id: int, progress: Progress) -> NewIds:
+    def copy_project(self, project_id: int, progress: Progress) -> dict[type[Model], Ids]:
         """The copy is hidden, and its users come along."""
-        new_ids: NewIds = defaultdict(dict)
         tables = {table: rows_of(table, project_id, self._source) for table in project_tables()}
-        pointed_at = {link.target_field.model for table in tables for link in links(table)}
-        total, done = sum(rows.count() for rows in tables.values()), 0
+        ids, total, done = {}, 0, 0
         for table, rows in tables.items():
-            for batch in _batches(table, rows.order_by("pk").iterator(BATCH)):
-                old_ids = [row.pk for row in batch]
-                self._relink(table, batch, new_ids)
-                table._base_manager.using(self._target).bulk_create(batch)
-                if table in pointed_at:
-                    new_ids[table].update(zip(old_ids, (row.pk for row in batch), strict=True))
+            extent = rows.aggregate(
+                Count("pk"), low=Min("pk", default=1), high=Max("pk", default=0)
+            )
+            old = range(extent["low"], extent["high"] + 1)
+            first = old.start if self._keep_ids else reserve_ids(table, len(old), self._target)
+            ids[table], total = Ids(old, first - old.start), total + extent["pk__count"]
+        for table, rows in tables.items():
+            columns = [str(field.column) for field in table._meta.concrete_fields]
+            for batch in self._batches(rows, ids):
+                with transaction.atomic(using=self._target):
+                    insert(table, columns, batch, self._target)
                 done += len(batch)
                 progress(done / total, "Copying the rows")
-        return new_ids
+        return ids
 
-    def _relink(self, table: type[Model], batch: list[Any], new_ids: NewIds) -> None:
-        for link in links(table):
-            target = link.target_field.model
-            new_id = self._user if target is User else new_ids[target].__getitem__
-            for row in batch:
-                if (old := getattr(row, link.attname)) is not None:
-                    setattr(row, link.attname, new_id(old))
-        for row in batch:
-            row.pk = row.pk if self._keep_ids else None
-            if table is Project:
-                row.is_hidden = True
+    def _batches(self, rows: QuerySet[Any], ids: dict[type[Model], Ids]) -> Iterator[list[Any]]:
+        """Oldest first, since a row may point at an earlier one of its own table."""
+        fields = rows.model._meta.concrete_fields
+        converters = [self._converter(field, ids) for field in fields]
+        stream = rows.order_by("pk").values_list(*map(_as_stored, fields)).iterator(BATCH)
+        for batch in chunked(stream, BATCH):
+            columns = (
+                [None if value is None else convert(value) for value in column]
+                if convert
+                else column
+                for convert, column in zip(converters, zip(*batch, strict=True), strict=True)
+            )
+            yield list(zip(*columns, strict=True))
+
+    def _converter(
+        self, field: Field[Any, Any], ids: dict[type[Model], Ids]
+    ) -> Callable[[Any], Any] | None:
+        """None for a value that passes as it is."""
+        table = field.model if field.primary_key else field.related_model
+        if table is User:
+            return self._user
+        if isinstance(table, type):
+            return ids[table].shift.__add__ if ids[table].shift else None
+        if field.get_internal_type() in ("DateTimeField", "UUIDField"):
+            return partial(field.get_db_prep_save, connection=connections[self._target])
+        return None
 
     def _user(self, pk: int) -> int:
         """A user of the same name in the target is taken to be the same person, and kept as is."""
@@ -75,16 +102,7 @@ class Copier:
         return self._users[pk]
 
 
-def _batches(table: type[Model], rows: Iterable[Any]) -> Iterator[list[Any]]:
-    """A row that points at an earlier one of its own table never shares a batch with it."""
-    own = [link.attname for link in links(table) if link.target_field.model is table]
-    batch: list[Any] = []
-    for row in rows:
-        if batch and (
-            len(batch) == BATCH or any((getattr(row, n) or 0) >= batch[0].pk for n in own)
-        ):
-            yield batch
-            batch = []
-        batch.append(row)
-    if batch:
-        yield batch
+def _as_stored(field: Field[Any, Any]) -> Any:
+    if field is Project._meta.get_field("is_hidden"):
+        return Value(True)
+    return Cast(field.attname, TextField()) if isinstance(field, JSONField) else field.attname

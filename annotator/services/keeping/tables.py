@@ -9,10 +9,8 @@ from django.db.models import ForeignKey, Model, QuerySet
 
 from annotator.models import Project
 
-BATCH = 2000
 
-
-def links(table: type[Model]) -> list[ForeignKey[Any]]:
+def _links(table: type[Model]) -> list[ForeignKey[Any]]:
     return [field for field in table._meta.concrete_fields if isinstance(field, ForeignKey)]
 
 
@@ -21,13 +19,15 @@ def project_tables() -> dict[type[Model], str]:
     """Each table after those that it points at, with the lookup that leads to its project."""
     tables = apps.get_app_config("annotator").get_models(include_auto_created=True)
     targets = {
-        t: {link.target_field.model for link in links(t)} - {t} for t in tables if not t._meta.proxy
+        t: {link.target_field.model for link in _links(t)} - {t}
+        for t in tables
+        if not t._meta.proxy
     }
     lookups: dict[type[Model], str] = {Project: "pk"}
     for table in TopologicalSorter(targets).static_order():
         ways = [
             f"{link.name}__{lookups[link.target_field.model]}"
-            for link in links(table)
+            for link in _links(table)
             if not link.null and link.target_field.model in lookups
         ]
         if ways:

@@ -5,7 +5,6 @@ from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 
-from django.db import transaction
 from django.db.models import Count, OuterRef, Q, QuerySet, Subquery
 
 from annotator.models import Audit, Change, Project, Queue, Revision, SplitName, Status, Utterance
@@ -71,7 +70,6 @@ def newest(project: Project) -> AuditStatus | None:
     return AuditStatus(audit, audit.queue.items.filter(is_open=False).count(), _is_outdated(audit))
 
 
-@transaction.atomic
 def start(project: Project, size: int) -> None:
     """Draw `size` utterances, or all the unread ones if they are fewer."""
     with labels.locked(project):
@@ -96,7 +94,6 @@ def start(project: Project, size: int) -> None:
         )
 
 
-@transaction.atomic
 def discard(project: Project) -> None:
     """Only before its result is known, so that nobody can keep the luckiest of several."""
     with labels.locked(project):

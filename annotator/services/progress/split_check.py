@@ -5,8 +5,6 @@ A ranked review would pull the test labels towards the models that they are mean
 
 from dataclasses import dataclass
 
-from django.db import transaction
-
 from annotator.models import Project, Queue, SplitName, Status
 from annotator.services import labels
 from annotator.services.progress import samples
@@ -41,7 +39,6 @@ def status(project: Project) -> SplitCheck:
     )
 
 
-@transaction.atomic
 def start(project: Project) -> None:
     with labels.locked(project):
         split = project.splits.get(name=SplitName.TEST)

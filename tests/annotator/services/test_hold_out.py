@@ -5,7 +5,8 @@ from annotator.models import Mention
 from annotator.services import evaluations, training
 from annotator.services.hold_out import hold_out
 from mlcore.errors import InputError
-from tests.factories import make_project
+from tests.factories import api_client, make_member, make_project
+from tests.jobs import run_jobs
 
 pytestmark = pytest.mark.django_db
 
@@ -42,3 +43,14 @@ def test_a_model_that_saw_the_held_out_calls_is_never_scored_or_reused():
     hold_out(project, None)
     assert not evaluations.scoreable(project).exists()
     assert set(training.launch(project)).isdisjoint(earlier)
+
+
+def test_a_request_for_a_hold_out_is_checked_at_once_and_done_by_a_job():
+    project = make_project(train=generate_calls("call", 10))
+    api = api_client(make_member(project, "lead"))
+    first, again = (api.post("/api/v1/projects/calls/hold-out/") for _ in range(2))
+    assert (first.status_code, first.json()["id"]) == (202, again.json()["id"])
+    run_jobs()
+    assert len(rows(project, "test", "pk")) == 20
+    assert project.changes.get(reason="hold-out").author.username == "lead"
+    assert "already" in api.post("/api/v1/projects/calls/hold-out/").json()["detail"]
