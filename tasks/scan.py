@@ -13,7 +13,7 @@ from mlcore.detect.scores import write_paper_scores
 from mlcore.detect.settings import FastSettings
 from mlcore.ner.settings import TrainingSettings
 from mlcore.progress import Progress
-from tasks.kinds import Store
+from tasks.kinds import Store, store_nothing
 
 _LOG_PROBS = "log-probs.npy"
 
@@ -37,7 +37,7 @@ def predict_fold(job: Job, progress: Progress) -> Store:
     settings = TrainingSettings(**scan.settings)
     log_probs = paper.predict_fold(_labelled(scan), scan.entity_types, in_fold, settings, progress)
     np.save(job.folder / _LOG_PROBS, log_probs)
-    return lambda: None
+    return store_nothing
 
 
 def gather_folds(job: Job, progress: Progress) -> Store:

@@ -96,9 +96,9 @@ def _is_done(there: dict[str, list[Task]], pushed: PushedItem) -> bool:
 def _take_items(
     link: LabelStudioLink, queue: Queue, wanted: int, progress: Progress
 ) -> list[PushedItem]:
-    if wanted > 0 and queue.scan and queue.ranked_version < queue.split.version:
+    if wanted > 0:
         # So that the verdicts just pulled choose these items, even with no worker running.
-        ranking.reorder(queue, ranking.order_of(queue.scan), wanted)
+        ranking.catch_up(queue)
     # An utterance that was pushed from an earlier scan's queue is not asked about again.
     pushed = queue.items.filter(utterance__in=link.pushed.values("item__utterance"))
     held, user = set(pushed.values_list("pk", flat=True)), stand_in()

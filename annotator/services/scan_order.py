@@ -1,37 +1,55 @@
 """A scan's ranker, told of everything that has happened to the split since the scan."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 from django.db.models import QuerySet
+from more_itertools import chunked
+from numpy.typing import NDArray
 
 from annotator.models import Scan, Split, Status, Utterance
 from mlcore.corpus.spans import Spans
-from mlcore.detect.ranker import Finding, Ranker
+from mlcore.detect.scores import Scores
+
+if TYPE_CHECKING:
+    from mlcore.detect.ranker import Finding
 
 # In the scan's folder: the row id of each scanned utterance.
 UTTERANCE_IDS = "utterance_ids.npy"
 READ_BY_A_PERSON = (Status.CONFIRMED, Status.CORRECTED)
+_ROWS_AT_ONCE = 2000
 
 
 @dataclass(frozen=True)
 class Suspects:
     # By the utterance's row id, likeliest error first.
-    findings: dict[int, Finding]
+    findings: dict[int, "Finding"]
     remaining: int
     # The split's version that this ranking knows of.
     version: int
+
+
+def narrowed(scan: Scan, ids: Sequence[int]) -> tuple[list[int], int]:
+    """Those of `ids` that the scan's types and threshold leave out, and how many they let in."""
+    covered = Scores(scan.folder).queued(scan.types, scan.threshold)
+    queued = np.load(scan.folder / UTTERANCE_IDS)[covered]
+    settled = list(scan.split.settled.values_list("pk", flat=True))
+    left_out = np.array(ids, dtype=np.int64)[~np.isin(ids, queued)]
+    return left_out.tolist(), int(np.count_nonzero(~np.isin(queued, settled)))
 
 
 class ScanOrder:
     """It holds nothing that the database lacks. Keeping it open only saves time."""
 
     def __init__(self, scan: Scan) -> None:
+        from mlcore.detect.ranker import Ranker  # Imports scipy, which `narrowed` does not need.
+
         self.scan = scan
         self._ranker = Ranker(scan.folder, scan.types, scan.threshold)
         self._ids = np.load(scan.folder / UTTERANCE_IDS)
-        self._index = {pk: index for index, pk in enumerate(self._ids.tolist())}
+        self._by_id = np.argsort(self._ids)
         self._verdicts: dict[int, Spans] = {}
         # Utterances that the scores no longer describe, and that are no verdicts either.
         self._outdated: set[int] = set()
@@ -42,16 +60,24 @@ class ScanOrder:
         facets = ("folder", "types", "threshold")
         return all(getattr(scan, name, None) == getattr(self.scan, name) for name in facets)
 
-    def top(self, limit: int, without: Iterable[int] = ()) -> Suspects:
-        """`without` and the findings name utterances by row id."""
+    def top(self, limit: int, without: Sequence[int] = (), held: Sequence[int] = ()) -> Suspects:
+        """Utterances go by row id. The `held` ones are no findings, but count as remaining."""
         self._catch_up()
-        skip = self._outdated.union(self._index[pk] for pk in without if pk in self._index)
+        indexes = self._indexes([*without, *held])
+        skip = self._outdated.union(indexes[indexes >= 0].tolist())
         ranking = self._ranker.rank(self._verdicts, skip, limit)
         findings = {int(self._ids[finding.index]): finding for finding in ranking.findings}
-        return Suspects(findings, ranking.remaining, self._version)
+        remaining = ranking.remaining + len(held) - len(self.not_queued(held))
+        return Suspects(findings, remaining, self._version)
 
-    def not_queued(self, ids: Iterable[int]) -> list[int]:
-        return [pk for pk in ids if not self._is_queued(self._index[pk])]
+    def not_queued(self, ids: Sequence[int]) -> list[int]:
+        indexes = self._indexes(ids).tolist()
+        return [pk for pk, index in zip(ids, indexes, strict=True) if not self._is_queued(index)]
+
+    def _indexes(self, ids: Sequence[int]) -> NDArray[np.int64]:
+        """Each utterance's place in the scan, or -1."""
+        nearest = self._by_id.take(np.searchsorted(self._ids, ids, sorter=self._by_id), mode="clip")
+        return np.where(self._ids[nearest] == ids, nearest, -1)
 
     def _is_queued(self, index: int) -> bool:
         gone = index in self._verdicts or index in self._outdated
@@ -77,15 +103,19 @@ class ScanOrder:
         self._note(split.settled)
 
     def _note(self, utterances: QuerySet[Utterance]) -> None:
-        rows = utterances.values_list("pk", "split", "status", "spans")
-        for pk, split_id, status, spans in rows.iterator():
-            if (index := self._index.get(pk)) is None:
-                continue
-            self._verdicts.pop(index, None)
-            self._outdated.discard(index)
-            if split_id != self.scan.split_id:
-                self._outdated.add(index)
-            elif status in READ_BY_A_PERSON:
-                self._verdicts[index] = spans or ()
-            elif status != Status.UNREVIEWED or spans != self._ranker.given_spans(index):
-                self._outdated.add(index)
+        rows = utterances.values_list("pk", "split", "status", "spans").iterator()
+        for chunk in chunked(rows, _ROWS_AT_ONCE):
+            indexes = self._indexes([row[0] for row in chunk]).tolist()
+            for index, (_, split_id, status, spans) in zip(indexes, chunk, strict=True):
+                if index >= 0:
+                    self._note_one(index, split_id, status, spans)
+
+    def _note_one(self, index: int, split_id: int, status: str, spans: Spans | None) -> None:
+        self._verdicts.pop(index, None)
+        self._outdated.discard(index)
+        if split_id != self.scan.split_id:
+            self._outdated.add(index)
+        elif status in READ_BY_A_PERSON:
+            self._verdicts[index] = spans or ()
+        elif status != Status.UNREVIEWED or spans != self._ranker.given_spans(index):
+            self._outdated.add(index)

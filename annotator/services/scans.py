@@ -78,7 +78,7 @@ def narrow(scan: Scan, *, types: Sequence[str] = (), threshold: float | None = N
         scan.save(update_fields=["types", "threshold"])
         scan.refresh_from_db(fields=["artefact"])
         if scan.artefact:
-            ranking.rebuild(scan)
+            ranking.narrow(scan)
 
 
 def queue_sizes(scan: Scan) -> dict[str | None, list[int]]:

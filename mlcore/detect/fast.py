@@ -16,7 +16,8 @@ from mlcore.detect.groups import group_numbers
 from mlcore.detect.heads import Heads
 from mlcore.detect.scores import ScoreWriter, are_candidates
 from mlcore.detect.settings import FastSettings
-from mlcore.detect.words import Ints, Words, ranges, read_words, type_of
+from mlcore.detect.words import Ints, Words, ranges, read_words
+from mlcore.ner.decoding import type_of
 from mlcore.progress import Progress, portion, silent
 
 # The heads train on a sample of at most this many words. The others only pass through.

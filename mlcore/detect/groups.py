@@ -5,7 +5,8 @@ A new signal is one line in `_members` and its strength in `STRENGTHS`.
 
 import numpy as np
 
-from mlcore.detect.words import Ints, Words, type_of
+from mlcore.detect.words import Ints, Words
+from mlcore.ner.decoding import type_of
 
 # How far verdicts are expected to move a group's log-odds: the spread of its prior.
 STRENGTHS = {

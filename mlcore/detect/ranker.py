@@ -13,12 +13,12 @@ from mlcore.corpus.tags import tags_to_spans
 from mlcore.detect.learner import LearningRows
 from mlcore.detect.reasons import Reasons
 from mlcore.detect.scores import Floats, Scores, type_numbers, word_gaps
-from mlcore.detect.settings import PAPER_THRESHOLD
 from mlcore.detect.signals import Rows
 from mlcore.detect.suggestions import Kind, name_change, suggest
 from mlcore.detect.trust import CheckedLearner
 from mlcore.detect.verdicts import VerdictReader
-from mlcore.detect.words import Ints, type_of
+from mlcore.detect.words import Ints
+from mlcore.ner.decoding import type_of
 
 _UTTERANCES_AT_ONCE = 5000
 _THREADS = ThreadpoolController()
@@ -53,10 +53,8 @@ class Ranker:
     ) -> None:
         self._scores = scores = Scores(folder)
         self._learner = CheckedLearner(scores) if scores.method == "fast" else None
-        if threshold is None:
-            threshold = -math.inf if self._learner else PAPER_THRESHOLD
         self._gaps = scores.widest_gaps(types)
-        self._queued = self._gaps > threshold
+        self._queued = scores.queued(types, threshold)
         tags = np.arange(len(scores.tags), dtype=np.int32)
         wanted = np.isin(type_of(tags), type_numbers(scores.types, types))
         self._wanted = wanted.astype(np.float32)
@@ -77,6 +75,7 @@ class Ranker:
             order = self._all_evidence() if self._learner else self._gaps
             top = left[np.argsort(-order[left], kind="stable")[:limit]]
             findings = self._explain(top, Reasons(self._scores, reviewed)) if len(top) else []
+        self._scores.release()
         return Ranking(findings, len(left))
 
     def covers(self, index: int) -> bool:

@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 from mlcore.corpus.spans import Span
 from mlcore.detect.scores import Scores
 from mlcore.detect.verdicts import Reviewed
-from mlcore.detect.words import Ints, type_of
+from mlcore.detect.words import Ints
+from mlcore.ner.decoding import type_of
 
 _LONGEST_QUOTE = 40
 _MAX_RATIO = 1000
@@ -36,7 +37,7 @@ class Reasons:
         """The most specific evidence for giving the candidate `row` this tag."""
         scores = self._scores
         given = int(scores.given[row])
-        old, new = (given + 1) // 2, (tag + 1) // 2
+        old, new = type_of(given), type_of(tag)
         word = scores.vocabulary[scores.form[row]]
         word = f"“{word}”" if len(word) <= _LONGEST_QUOTE else f"“{word[:_LONGEST_QUOTE]}…”"
         gap = float(scores.log_probs[row, tag] - scores.log_probs[row, given])

@@ -5,6 +5,7 @@ the most doubtful word of each utterance. Each column is a raw array in a file o
 """
 
 import json
+import mmap
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from pathlib import Path
@@ -15,8 +16,10 @@ from numpy.typing import NDArray
 
 from mlcore.corpus.tags import tag_set
 from mlcore.corpus.utterance import Utterance
-from mlcore.detect.words import Ints, Words, ranges, read_words, type_of
+from mlcore.detect.settings import PAPER_THRESHOLD
+from mlcore.detect.words import Ints, Words, ranges, read_words
 from mlcore.errors import InputError
+from mlcore.ner.decoding import type_of
 
 Floats = NDArray[np.float32]
 
@@ -123,9 +126,16 @@ class Scores:
         self.method: str = about["method"]
         self.types: list[str] = about["types"]
         self.tags = tag_set(self.types)
+        self._files: list[mmap.mmap] = []
         for name, (dtype, shape) in about["columns"].items():
-            column = np.memmap(folder / f"{name}.bin", dtype=dtype, mode="r")
-            setattr(self, name, np.asarray(column).reshape(-1, *shape))
+            with (folder / f"{name}.bin").open("rb") as file:
+                self._files.append(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
+            setattr(self, name, np.frombuffer(self._files[-1], dtype).reshape(-1, *shape))
+
+    def release(self) -> None:
+        """Give back the memory of what has been read. It is read again when it is next used."""
+        for file in self._files:
+            file.madvise(mmap.MADV_DONTNEED)
 
     @cached_property
     def vocabulary(self) -> list[str]:
@@ -144,6 +154,12 @@ class Scores:
         columns = [self.gaps[:, number] for number in type_numbers(self.types, types)]
         widest: Floats = np.maximum.reduce(columns)
         return widest
+
+    def queued(self, types: Sequence[str], threshold: float | None) -> NDArray[np.bool_]:
+        """Which utterances the types and the threshold let into the queue."""
+        if threshold is None:
+            threshold = PAPER_THRESHOLD if self.method == "paper" else -np.inf
+        return self.widest_gaps(types) > threshold
 
 
 def write_paper_scores(

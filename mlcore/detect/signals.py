@@ -6,7 +6,8 @@ A new signal is one line in `Rows.__init__`, and its weight in `_PRIORS`.
 import numpy as np
 
 from mlcore.detect.scores import Floats, Scores
-from mlcore.detect.words import Ints, type_of
+from mlcore.detect.words import Ints
+from mlcore.ner.decoding import type_of
 
 # Each signal's weight in log-odds, and how far verdicts are expected to move that weight.
 _PRIORS = {

@@ -6,8 +6,8 @@ import numpy as np
 
 from mlcore.corpus.spans import Span, Spans
 from mlcore.detect.scores import Floats
-from mlcore.detect.words import Ints, type_of
-from mlcore.ner.decoding import best_tags
+from mlcore.detect.words import Ints
+from mlcore.ner.decoding import best_tags, type_of
 
 Kind = Literal["missed", "spurious", "wrong type", "wrong boundary"]
 

@@ -12,15 +12,11 @@ from mlcore.corpus.spans import Spans
 from mlcore.corpus.tags import spans_to_tags, tag_set
 from mlcore.corpus.utterance import Utterance
 from mlcore.errors import InputError
+from mlcore.ner.decoding import type_of
 
 Ints = NDArray[np.int32]
 
 NO_ENTITIES = "No utterance has an entity, so there are no labels to learn from."
-
-
-def type_of(tags: Ints) -> Ints:
-    """0 for the tag `O`, and the entity types counted from 1."""
-    return (tags + 1) // 2
 
 
 def ranges(starts: Ints, ends: Ints) -> Ints:

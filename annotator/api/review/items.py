@@ -63,6 +63,8 @@ class ReviewItemSerializer(Serializer):
     suspect = SpanSerializer(allow_null=True)
     error_kind = serializers.CharField(allow_null=True)
     reason = serializers.CharField(allow_null=True)
+    chance = serializers.FloatField(allow_null=True, help_text="That the labels are wrong.")
+    score = serializers.FloatField(allow_null=True, help_text="What the queue is ordered by.")
     answers = AnswerSerializer(many=True, help_text="The two answers of an adjudication.")
     differences = serializers.JSONField(
         help_text="Start and end of each place where the suggestion or the answers differ."
@@ -84,6 +86,7 @@ def show_item(item: ReviewItem, revision: Revision) -> dict[str, Any]:
         shown["suggestion"] = item.suggestion
         shown["suspect"] = item.suspect[0] if item.suspect else None
         shown["error_kind"], shown["reason"] = item.error_kind, item.reason
+        shown["chance"], shown["score"] = item.chance, item.score
     if queue.kind == Queue.Kind.ADJUDICATION and item.source is not None:
         shown["answers"] = opinions.answers(item.source)
 

@@ -5,7 +5,7 @@ from django.core.management.base import CommandParser
 from annotator.management.base import TagmendCommand, add_options
 from annotator.management.waiting import wait_for
 from annotator.models import Queue
-from annotator.services import projects, scans
+from annotator.services import projects, ranking, scans
 from annotator.services.options import ScanOptions
 
 
@@ -17,7 +17,8 @@ class Command(TagmendCommand):
     def handle(self, *, project: str, **options: Any) -> None:
         scan = scans.launch(projects.find(project), **ScanOptions(options, any_model=True).chosen())
         wait_for(scan.jobs.all())
-        queued = Queue.objects.get(scan=scan).remaining
+        queue = Queue.objects.get(scan=scan)
+        ranking.catch_up(queue)
         self.stdout.write(
-            f"Scan {scan.pk}: {queued:,} utterances are queued, likeliest error first."
+            f"Scan {scan.pk}: {queue.remaining:,} utterances are queued, likeliest error first."
         )

@@ -24,6 +24,32 @@ def test_an_item_has_the_contracts_fields(queue, ann):
     assert item["suggestion"] == spans_of("we use [zendesk](PROD) daily")
 
 
+def test_an_item_states_its_chance_unless_the_queue_is_blind(project, queue, ann):
+    audit = make_queue(project, kind="audit")
+    audit.items.exclude(utterance__position=3).delete()
+    ReviewItem.objects.update(chance=0.75, score=1.1)
+    ranked, blind = ann.next(), ann.next(queue=audit.pk)
+    assert (ranked["chance"], ranked["score"]) == (0.75, 1.1)
+    assert (blind["chance"], blind["score"]) == (None, None)
+
+
+def test_looking_ahead_passes_over_an_item_whose_lease_was_lost(queue, ann):
+    item = ann.next()
+    queue.items.update(leased_to=None, lease_expires_at=None)
+    assert position(ann.next(after=[item["id"]])) == 1
+
+
+def test_the_items_of_a_project_that_is_being_deleted_are_gone(project, queue, ann):
+    item = ann.next()
+    project.is_hidden = True
+    project.save()
+    assert ann.judge(item).status_code == 404
+
+
+def test_an_id_that_no_database_can_hold_is_404(queue, ann):
+    assert ann.judge({"id": 10**30, "spans": []}).status_code == 404
+
+
 def test_asking_again_gives_the_same_item_even_after_a_reorder(queue, ann):
     item = ann.next()
     ahead = ann.next(after=[item["id"]])

@@ -135,7 +135,43 @@ def test_narrowing_can_be_taken_back(queue, user):
     scans.narrow(queue.scan, threshold=100)
     assert (waiting(queue), Queue.objects.get().remaining) == ([], 0)
     scans.narrow(queue.scan)
-    assert waiting(queue) == before
+    assert Queue.objects.get().remaining == len(NOISY)
+    reordering.reorder()
+    assert waiting(queue)[: len(before)] == before
+
+
+def test_narrowing_withdraws_items_at_once_and_leaves_the_ranking_for_later(
+    queue, user, monkeypatch
+):
+    reviewed = truth(judge(queue, user, 3))
+    wanted = order(Ranker(scanned(), ["ORG"], 0.0), reviewed)
+    with monkeypatch.context() as patch:
+        patch.delattr(Ranker, "rank")
+        scans.narrow(queue.scan, types=["ORG"], threshold=0.0)
+    unreviewed = set(waiting(queue))
+    assert unreviewed and unreviewed <= set(wanted)
+    assert Queue.objects.get().remaining == len(wanted)
+    ranking.catch_up(Queue.objects.get())
+    assert waiting(queue)[:10] == wanted[:10]
+    assert not ranking.stale_queues()
+
+
+def test_the_worker_fills_up_the_reserve(queue, user):
+    judge(queue, user, 40)
+    ranking.reorder(queue, ScanOrder(queue.scan), items=1)
+    assert len(waiting(queue)) >= ranking.FIRST_ITEMS
+
+
+def test_fresh_items_come_first_however_many_are_held(queue, user):
+    other, held = make_member(queue.project, name="other"), []
+    for _ in range(ranking.FIRST_ITEMS + 5):
+        held.append(leases.next_item(queue, other, [item.pk for item in held]))
+    given = judge(queue, user, 8)
+    reordering.reorder()
+    taken = {item.utterance.position for item in held}
+    expected = [place for place in order(Ranker(scanned()), truth(given)) if place not in taken]
+    assert waiting(queue)[:40] == expected[:40]
+    assert Queue.objects.get().remaining == len(NOISY) - 8
 
 
 def test_an_order_from_before_the_narrowing_writes_nothing(queue):
