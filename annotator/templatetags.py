@@ -4,10 +4,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from django import template
-from django.urls import reverse
-from django.utils.html import format_html
-from django.utils.safestring import SafeString
 
+from annotator import navigation
 from mlcore.corpus.spans import Span
 
 register = template.Library()
@@ -53,11 +51,5 @@ def labelled(text: str, spans: Sequence[Span] | None, types: Sequence[str]) -> d
     return {"pieces": [*pieces, (text[position:], "", 0)]}
 
 
-@register.simple_tag(takes_context=True)
-def nav_link(context: dict[str, Any], name: str, title: str) -> SafeString:
-    """A link to a page of the current project, marked while that page or one below it is open."""
-    request = context["request"]
-    url = reverse(name, args=[request.project.slug])
-    is_open = request.path == url or (name != "project" and request.path.startswith(url))
-    current = "page" if is_open else "false"
-    return format_html('<a href="{}" aria-current="{}">{}</a>', url, current, title)
+register.simple_tag(navigation.tabs)
+register.simple_tag(navigation.sections)

@@ -1,18 +1,27 @@
 // Keeps each element with an id and `data-live` fresh, for as long as the server marks it so.
 const INTERVAL_MS = 2000;
+const FOCUSABLE = "a, button, summary";
+const IN_USE = ":is(input, select, textarea):focus, :active, [aria-busy]";
 
-async function refresh() {
-  const regions = document.querySelectorAll("[data-live]");
-  if (!regions.length) return;
-  setTimeout(refresh, INTERVAL_MS);
-  const response = document.hidden ? null : await fetch(location.href).catch(() => null);
-  if (!response?.ok) return;
-  const page = new DOMParser().parseFromString(await response.text(), "text/html");
-  for (const region of regions) {
-    const fresh = page.getElementById(region.id);
-    const isInUse = region.querySelector(":is(input, select, textarea):focus");
-    if (fresh && !isInUse) region.replaceWith(fresh);
-  }
+async function fetchPage() {
+  const response = await fetch(location.href, { headers: { "X-Live": "1" } });
+  return response.ok ? new DOMParser().parseFromString(await response.text(), "text/html") : null;
 }
 
-setTimeout(refresh, INTERVAL_MS);
+function replace(region, fresh) {
+  const focused = region.querySelector(":focus");
+  region.replaceWith(fresh);
+  const twins = [...fresh.querySelectorAll(FOCUSABLE)].filter((node) => node.isEqualNode(focused));
+  twins[0]?.focus({ preventScroll: true });
+}
+
+const regions = () => document.querySelectorAll("[data-live]");
+
+while (regions().length) {
+  await new Promise((resolve) => setTimeout(resolve, INTERVAL_MS));
+  const page = document.hidden ? null : await fetchPage().catch(() => null);
+  for (const region of regions()) {
+    const fresh = page?.getElementById(region.id);
+    if (fresh && !region.querySelector(IN_USE)) replace(region, fresh);
+  }
+}

@@ -6,6 +6,8 @@ from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.utils import timezone
 
+MAX_SLUG_LENGTH = 64
+
 
 class Role(models.TextChoices):
     ANNOTATOR = "annotator"
@@ -19,7 +21,7 @@ class VisibleProjects(models.Manager["Project"]):
 
 
 class Project(models.Model):
-    slug = models.SlugField(max_length=64, unique=True)
+    slug = models.SlugField(max_length=MAX_SLUG_LENGTH, unique=True)
     name = models.CharField(max_length=200)
     # Names its folder. Ids would clash when a SQLite store and a PostgreSQL one share a home.
     key = models.UUIDField(default=uuid.uuid4, editable=False)

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 from django.contrib.auth.models import User
-from django.db import transaction
 
 from annotator.models import Change, Project, Utterance
 from annotator.services import labels
@@ -34,7 +33,7 @@ def revert(project: Project, utterance: Utterance, *, to: int, seen: int, author
 
 @contextmanager
 def _unchanged(project: Project, utterance: Utterance, seen: int) -> Iterator[None]:
-    with transaction.atomic(), labels.locked(project):
+    with labels.locked(project):
         utterance.refresh_from_db()
         current = utterance.revisions.get(change=utterance.change_id)
         if current.pk != seen:

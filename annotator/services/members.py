@@ -1,6 +1,5 @@
 """Changing who belongs to a project, so that it always keeps a lead."""
 
-from django.db import transaction
 from django.db.models import F, QuerySet
 
 from annotator.models import Membership, Project, Role
@@ -12,7 +11,6 @@ def of(project: Project) -> QuerySet[Membership]:
     return project.memberships.annotate(name=F("user__username")).order_by("name")
 
 
-@transaction.atomic
 def set_role(project: Project, name: str, role: Role) -> str | None:
     """Add a member or change their role. If that creates the user, return their first password."""
     with labels.locked(project):
@@ -21,7 +19,6 @@ def set_role(project: Project, name: str, role: Role) -> str | None:
         return accounts.add_member(project, name, role)
 
 
-@transaction.atomic
 def remove(project: Project, name: str) -> None:
     """Their account and their verdicts stay."""
     with labels.locked(project):

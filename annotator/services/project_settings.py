@@ -10,11 +10,10 @@ from django.db import transaction
 from annotator.models import Membership, Mention, Project, Revision, Role, Utterance
 from annotator.models.corpus import SETTLED
 from annotator.services import access, labels, projects
-from mlcore.corpus.limits import MAX_TYPE_CHARACTERS
+from mlcore.corpus.limits import MAX_TYPE_CHARACTERS, MAX_TYPES
 from mlcore.errors import InputError
 
 FIELDS = ["name", "entity_types", "guidelines", "round_percent", "second_opinion_percent"]
-_MAX_TYPES = 200
 
 
 def may_create(user: User) -> bool:
@@ -34,7 +33,6 @@ def create(lead: User, slug: str, **settings: Any) -> Project:
     return project
 
 
-@transaction.atomic
 def update(project: Project, **settings: Any) -> None:
     """Store any of `FIELDS`. A form or a serializer has checked each value's kind and range."""
     with labels.locked(project):
@@ -48,8 +46,8 @@ def update(project: Project, **settings: Any) -> None:
 def _checked_types(project: Project, names: Sequence[str]) -> list[str]:
     types = list(dict.fromkeys(names))
     added = [name for name in types if name not in project.entity_types]
-    if added and len(types) > _MAX_TYPES:
-        raise InputError(f"A project can have at most {_MAX_TYPES} entity types.")
+    if added and len(types) > MAX_TYPES:
+        raise InputError(f"A project can have at most {MAX_TYPES} entity types.")
     for name in added:
         if len(name) > MAX_TYPE_CHARACTERS or not name.isprintable():
             raise InputError(

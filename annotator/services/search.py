@@ -1,24 +1,10 @@
-"""Finding utterances, and the phrases that are labelled in more than one way."""
+"""Finding utterances."""
 
 import re
-from collections import defaultdict
-from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 from django.db import connection
-from django.db.models import (
-    BooleanField,
-    Count,
-    Exists,
-    F,
-    Func,
-    Max,
-    Min,
-    OuterRef,
-    Q,
-    QuerySet,
-    Value,
-)
+from django.db.models import BooleanField, Exists, F, Func, OuterRef, Q, QuerySet, Value
 from django.shortcuts import get_object_or_404
 
 from annotator.models import Mention, Project, Split, SplitName, Status, Utterance
@@ -26,17 +12,6 @@ from annotator.services.labels import phrase_key
 
 MAX_QUERY_LENGTH = 200
 _TURNS_EACH_SIDE = 3
-
-
-class Phrase(NamedTuple):
-    phrase: str
-    # Mentions by type, the most usual first.
-    types: dict[str, int]
-
-    @property
-    def odd_ones(self) -> int:
-        """The mentions that do not have the most usual type."""
-        return sum(self.types.values()) - max(self.types.values())
 
 
 def split_of(project: Project, name: str = "") -> Split:
@@ -57,7 +32,7 @@ def utterances(
     """The utterances that meet every condition given, in the split's order.
 
     `entity` is the whole phrase of a span. With `unmarked`, it is a phrase that stands in the
-    text and is no span.
+    text outside the spans.
     """
     rows = split.utterances.order_by("position")
     if text:
@@ -66,9 +41,7 @@ def utterances(
         rows = (rows if status == Status.UNREVIEWED else rows & split.settled).filter(status=status)
     mentions = Mention.objects.filter(split=split)
     if entity and unmarked:
-        marked = mentions.filter(phrase=phrase_key(entity)).values("utterance")
-        rows = rows.filter(_contains(entity)).filter(text__iregex=_as_words(entity))
-        rows, entity = rows.exclude(pk__in=marked), ""
+        rows, entity = rows.filter(_contains(entity)).filter(_stands_unmarked(entity)), ""
     typed = {"label": type} if type else {}
     if entity:
         named = mentions.filter(phrase=phrase_key(entity), **typed)
@@ -97,22 +70,6 @@ def with_neighbours(utterance: Utterance) -> list[Utterance]:
     return [*list(before)[::-1], utterance, *after[:_TURNS_EACH_SIDE]]
 
 
-def inconsistent_phrases(split: Split) -> Sequence[Phrase]:
-    """Phrases that have several types, those with the most odd ones first."""
-    mentions = Mention.objects.filter(split=split)
-    # The join that hides an unfinished import is slow, and seldom needed.
-    if Utterance.objects.filter(split=split, position__gte=split.size).exists():
-        mentions = mentions.filter(utterance__position__lt=split.size)
-    ranges = mentions.values("phrase").alias(first=Min("label"), last=Max("label"))
-    mixed = mentions.filter(phrase__in=ranges.exclude(first=F("last")).values("phrase"))
-    counts = mixed.values_list("phrase", "label").annotate(count=Count("*")).order_by("-count")
-    types: defaultdict[str, dict[str, int]] = defaultdict(dict)
-    for phrase, label, count in counts:
-        types[phrase][label] = count
-    phrases = (Phrase(*pair) for pair in types.items())
-    return sorted(phrases, key=lambda found: (-found.odd_ones, found.phrase))
-
-
 def _contains(text: str) -> Any:
     if text.isascii() or connection.vendor != "sqlite":
         return Q(text__icontains=text)
@@ -126,6 +83,15 @@ def _either_case(character: str) -> str:
     return f"[{''.join(forms)}]" if len(forms) > 1 or character in "*?[" else character
 
 
+def _stands_unmarked(phrase: str) -> Q:
+    """Capitals count if it has any. Where it stands twice, one of the two may lack its label."""
+    matches = "text__iregex" if phrase == phrase.lower() else "text__regex"
+    once = _as_words(phrase)
+    spans = Mention.objects.filter(utterance=OuterRef("pk"))
+    marked = Exists(spans.filter(phrase__regex=_as_words(phrase_key(phrase))))
+    return Q(**{matches: once}) & (~Q(marked) | Q(**{matches: rf"{once}(.|\n)*{once}"}))
+
+
 def _as_words(phrase: str) -> str:
     """A pattern, valid in Python and in PostgreSQL, that finds "us" but not "because"."""
-    return rf"(^|[^a-z0-9]){re.escape(phrase)}($|[^a-z0-9])"
+    return rf"(?<![a-zA-Z0-9]){re.escape(phrase)}(?![a-zA-Z0-9])"

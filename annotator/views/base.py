@@ -8,7 +8,7 @@ from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.contrib.auth.models import User
 from django.http import HttpRequest, HttpResponseBase
-from django.shortcuts import get_object_or_404, redirect
+from django.shortcuts import redirect
 from django.utils.http import url_has_allowed_host_and_scheme
 
 from annotator.models import Project, Role
@@ -36,19 +36,20 @@ def way_back(request: HttpRequest) -> str:
 def project_view(roles: Collection[Role]) -> Callable[[View], View]:
     """For a URL with a `slug`: check the role, and set `request.project` and `request.role`.
 
-    An InputError from a POST is shown as a message on the page that the user came from.
+    An InputError is shown as a message: from a POST, on the page that the user came from.
     """
 
     def decorate(view: View) -> View:
         @wraps(view)
         def checked(request: Any, slug: str, **arguments: Any) -> HttpResponseBase:
-            request.project = get_object_or_404(Project, slug=slug)
-            request.role = access.require(request.user, request.project, roles)
+            request.project, request.role = access.enter(request.user, slug, roles)
             try:
                 return view(request, **arguments)
             except InputError as error:
                 messages.error(request, str(error))
-                return redirect(way_back(request) if request.method == "POST" else "home")
+                if request.method == "POST":
+                    return redirect(way_back(request))
+                return redirect("project", slug)
 
         return login_required(checked)
 

@@ -8,8 +8,9 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from annotator.models import SplitName, Status
-from annotator.services import access, flags, leases, search
+from annotator.models import Job, SplitName, Status
+from annotator.services import access, flags, jobs, leases, phrases, search
+from annotator.views import phrase_fix
 from annotator.views.base import ProjectRequest, project_view
 from annotator.views.paging import page_of
 
@@ -33,18 +34,27 @@ class SearchForm(forms.Form):
 def utterances(request: ProjectRequest) -> HttpResponse:
     split = search.split_of(request.project, request.GET.get("split", ""))
     form = SearchForm(request.GET.dict() | {"split": split.name}, request.project.entity_types)
-    page = None
+    context: dict[str, Any] = {"form": form, "split": split}
     if form.is_valid():
         filters = {name: value for name, value in form.cleaned_data.items() if name != "split"}
         page = page_of(request, search.utterances(split, **filters))
-    return render(request, "browse/utterances.html", {"form": form, "split": split, "page": page})
+        context |= {"page": page, **phrase_fix.offer(request, split, list(page), filters)}
+    return render(request, "browse/utterances.html", context)
 
 
 @project_view(access.MANAGERS)
-def phrases(request: ProjectRequest) -> HttpResponse:
+def inconsistent(request: ProjectRequest) -> HttpResponse:
     split = search.split_of(request.project, request.GET.get("split", ""))
-    page = page_of(request, search.inconsistent_phrases(split))
-    return render(request, "browse/phrases.html", {"split": split, "page": page})
+    # While others review, a page that refreshes itself would start one count after another.
+    if "X-Live" not in request.headers:
+        phrases.refresh(split)
+    job = phrases.newest_job(split)
+    context = {
+        "split": split,
+        "page": page_of(request, phrases.inconsistent(split)),
+        "activity": [jobs.summarise([job])] if job and job.state != Job.State.DONE else [],
+    }
+    return render(request, "browse/phrases.html", context)
 
 
 @project_view(access.MANAGERS)

@@ -2,7 +2,7 @@
 
 from django.urls import path
 
-from annotator.views import browse, members, progress, projects, utterance
+from annotator.views import browse, members, phrase_fix, progress, projects, utterance
 
 urlpatterns = [
     path("progress/", progress.overview, name="progress"),
@@ -13,7 +13,9 @@ urlpatterns = [
     path("progress/reviewers/", progress.people, name="reviewers"),
     path("progress/annotators/", progress.original_annotators, name="original-annotators"),
     path("browse/", browse.utterances, name="browse"),
-    path("browse/phrases/", browse.phrases, name="phrases"),
+    path("browse/fix/", phrase_fix.apply, name="fix-phrase"),
+    path("browse/fix/<int:pk>/undo/", phrase_fix.undo, name="undo-phrase-fix"),
+    path("browse/phrases/", browse.inconsistent, name="phrases"),
     path("browse/flags/", browse.flagged, name="flags"),
     path("browse/flags/<int:pk>/resolve/", browse.resolve_flag, name="resolve-flag"),
     path("browse/<int:pk>/", utterance.detail, name="utterance"),

@@ -21,7 +21,7 @@ class MemberForm(forms.Form):
 @never_cache
 @project_view(access.LEADS)
 def index(request: ProjectRequest) -> HttpResponse:
-    form, newcomer = MemberForm(request.POST or None, label_suffix=""), None
+    form, newcomer = MemberForm(request.POST or None), None
     if form.is_valid():
         name, role = form.cleaned_data["name"], form.cleaned_data["role"]
         try:
@@ -33,7 +33,7 @@ def index(request: ProjectRequest) -> HttpResponse:
                 messages.success(request, f"{name} now has the role {role}.")
                 return _onward(request, name)
             # In this answer only. A redirect would have to keep it in a cookie or the session.
-            form, newcomer = MemberForm(label_suffix=""), {"name": name, "password": password}
+            form, newcomer = MemberForm(), {"name": name, "password": password}
     context = {
         "form": form,
         "newcomer": newcomer,

@@ -9,8 +9,10 @@ from django.contrib.auth.decorators import login_required
 from django.db.models import OuterRef, Subquery
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.text import slugify
 
 from annotator.models import Membership, Project, Split, SplitName
+from annotator.models.projects import MAX_SLUG_LENGTH
 from annotator.services import access, project_settings
 from annotator.views.base import ProjectRequest, SignedInRequest, project_view
 from annotator.views.paging import page_of
@@ -23,26 +25,18 @@ class SettingsForm(forms.ModelForm[Project]):
     entity_types = forms.CharField(
         required=False,
         widget=forms.Textarea({"rows": 5}),
-        help_text="One on each line. An uploaded file adds the types that it uses.",
+        help_text="One on each line, in the order of their keys. An upload adds its own types.",
     )
 
     class Meta:
         model = Project
         fields = project_settings.FIELDS
-        labels = {
-            "slug": "Short name",
-            "round_percent": "Round size, %",
-            "second_opinion_percent": "Second opinions, %",
-        }
-        help_texts = {
-            "slug": "For addresses and commands: letters, digits and hyphens. It cannot change.",
-            "guidelines": "Plain text. Annotators have it one key away at the review desk.",
-        }
-        widgets = {"guidelines": forms.Textarea({"rows": 17})}
+        labels = {"round_percent": "Round size, %", "second_opinion_percent": "Second opinions, %"}
+        help_texts = {"guidelines": "Plain text. Annotators have it one key away at the desk."}
 
     def __init__(self, data: Any, project: Project) -> None:
         initial = forms.model_to_dict(project) | {"entity_types": "\n".join(project.entity_types)}
-        super().__init__(data, initial=initial, label_suffix="")
+        super().__init__(data, initial=initial)
         self.known_types = project.entity_types
 
     def clean_entity_types(self) -> list[str]:
@@ -56,9 +50,27 @@ class SettingsForm(forms.ModelForm[Project]):
         return str(self.cleaned_data["guidelines"]).replace("\r\n", "\n")
 
 
-class NewProjectForm(SettingsForm):
-    class Meta(SettingsForm.Meta):
-        fields = ["name", "slug", *project_settings.FIELDS[1:]]
+class NewProjectForm(forms.ModelForm[Project]):
+    """Everything else has a default, or comes with the first file."""
+
+    class Meta:
+        model = Project
+        fields = ["name", "slug"]
+        labels = {"slug": "Short name (optional)"}
+        help_texts = {"slug": "For addresses and commands. Left empty, it is made from the name."}
+        widgets = {"name": forms.TextInput({"autofocus": True})}
+        error_messages = {"slug": {"unique": "Another project has this short name. Give another."}}
+
+    def __init__(self, data: Any) -> None:
+        super().__init__(data)
+        self.fields["slug"].required = False
+
+    def clean_slug(self) -> str:
+        name = self.cleaned_data.get("name", "")
+        slug: str = self.cleaned_data["slug"] or slugify(name)[:MAX_SLUG_LENGTH]
+        if name and not slug:
+            raise forms.ValidationError("Give a short name of Latin letters, digits and hyphens.")
+        return slug
 
 
 @login_required
@@ -83,15 +95,14 @@ def home(request: SignedInRequest) -> HttpResponse:
 @login_required
 def create(request: SignedInRequest) -> HttpResponse:
     project_settings.require_creator(request.user)
-    form = NewProjectForm(request.POST or None, Project())
+    form = NewProjectForm(request.POST or None)
     if form.is_valid():
         try:
             project = project_settings.create(request.user, **form.cleaned_data)
         except InputError as error:
-            form.add_error("entity_types", str(error))
+            form.add_error("slug", str(error))
         else:
-            messages.success(request, "The project is ready. Now upload its labelled utterances.")
-            return redirect("files", project.slug)
+            return redirect("project", project.slug)
     return render(request, "projects/new.html", {"form": form})
 
 

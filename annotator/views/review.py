@@ -4,7 +4,7 @@ from django.shortcuts import get_object_or_404, render
 from django.views.decorators.cache import never_cache
 
 from annotator.api.review.verdicts import MAX_COMMENT_CHARACTERS
-from annotator.services import access, leases
+from annotator.services import access, jobs, leases
 from annotator.views.base import ProjectRequest, project_view
 
 
@@ -23,6 +23,8 @@ def desk(request: ProjectRequest) -> HttpResponse:
         "queue": queue and queue.pk,
         "types": project.entity_types,
     }
-    return render(
-        request, "desk/desk.html", {"setup": setup, "comment_length": MAX_COMMENT_CHARACTERS}
-    )
+    context = {"setup": setup, "comment_length": MAX_COMMENT_CHARACTERS}
+    if not (queue or leases.newest_ranked_queue(project)):
+        scans = [w for w in jobs.activity(project) if w.job and w.job.scan_id and not w.has_stopped]
+        context |= {"awaits_scan": True, "activity": scans}
+    return render(request, "desk/desk.html", context)

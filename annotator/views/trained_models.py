@@ -37,7 +37,9 @@ def models(request: ProjectRequest) -> HttpResponse:
 @require_POST
 @project_view(access.LEADS)
 def promote(request: ProjectRequest, pk: int) -> HttpResponse:
-    serving.promote(get_object_or_404(request.project.trained_models, pk=pk), request.user)
+    model = get_object_or_404(request.project.trained_models, pk=pk)
+    serving.promote(model, request.user)
+    messages.success(request, f"Predictions now come from {model}, until you promote another.")
     return redirect("models", request.project.slug)
 
 
@@ -45,6 +47,8 @@ def promote(request: ProjectRequest, pk: int) -> HttpResponse:
 @project_view(access.LEADS)
 def roll_back(request: ProjectRequest) -> HttpResponse:
     serving.roll_back(request.project)
+    in_use = serving.model_in_use(request.project) or "no model"
+    messages.success(request, f"The promotion is taken back, and {in_use} is in use.")
     return redirect("models", request.project.slug)
 
 

@@ -77,8 +77,12 @@ function turn({ speaker, text }) {
 function explain({ item, conflict, isEarlier }) {
   if (conflict) return ["Conflict.", `${conflict.refusal.detail} Above are the labels as they now are.`];
   if (isEarlier) return ["Your earlier verdict.", "Edit and save to change it."];
-  return QUEUE_KINDS[item.kind] ?? [ERROR_KINDS[item.error_kind] ?? "", item.reason];
+  return QUEUE_KINDS[item.kind] ?? [ERROR_KINDS[item.error_kind] ?? "", `${item.reason} ${odds(item.chance)}`];
 }
+
+/** An estimate, so never all or nothing. */
+const odds = (chance) =>
+  chance === null ? "" : `Chance of an error: ${Math.min(99, Math.max(1, Math.round(100 * chance)))}%.`;
 
 function comparison(card) {
   const { item, conflict } = card;

@@ -87,8 +87,8 @@ function showEmpty(line) {
 function whyEmpty(line, queue) {
   if (line.trouble) return ["Waiting for the server", "The next item appears as soon as it answers."];
   if (!line.isExhausted || !work) return ["", "Fetching the next item…"];
-  if (work.is_scanning && !setup.queue) return ["The scan is running", "The first item appears here when it ends."];
   const elsewhere = work.queues.some((other) => other !== queue && other.waiting) ? " Another queue, above, has work for you." : "";
+  if (work.is_scanning && !setup.queue) return ["The scan is running", `The first item appears here when it ends.${elsewhere}`];
   if (queue) return ["Nothing left in this queue", `New items appear here by themselves.${elsewhere}`];
   return ["Nothing to review yet", `Items appear here once an engineer or the lead has scanned the labels.${elsewhere}`];
 }

@@ -39,17 +39,16 @@ def follow(page, name):
 def test_a_lead_sets_up_a_project_that_a_new_annotator_can_open(page, project):
     follow(page, "New project")
     page.get_by_label("Name", exact=True).fill("Support calls")
-    page.get_by_label("Short name").fill("support")
-    page.get_by_label("Entity types").fill("PER\nORG")
     press(page, "Create the project")
     follow(page, "Settings")
+    page.get_by_label("Entity types").fill("PER\nORG")
     page.get_by_label("Guidelines").fill("Titles are no part of a name.")
     press(page, "Save")
     follow(page, "Members")
     page.get_by_label("User name").fill("newcomer")
     press(page, "Add")
     password = page.locator(".secret").inner_text()
-    created = Project.objects.get(slug="support")
+    created = Project.objects.get(slug="support-calls")
     assert created.entity_types == ["PER", "ORG"]
 
     press(page, "Sign out")
@@ -74,6 +73,24 @@ def test_a_lead_follows_an_inconsistent_phrase_then_edits_and_reverts(page, proj
     press(page, "Revert to this")
     expect(page.get_by_text("The earlier labels are back.")).to_be_visible()
     assert labels_of(project, 1) == TRAIN[1]
+
+
+def test_a_lead_mends_a_phrase_from_its_list(page, project, live_server):
+    page.goto(f"{live_server.url}/projects/calls/browse/phrases/")
+    follow(page, "PROD 1")
+    press(page, "Mend them")
+    expect(page.get_by_text("Mended 1 utterance.")).to_be_visible()
+    assert labels_of(project, 1) == TRAIN[1].replace("PROD", "ORG")
+
+
+def test_what_cannot_be_undone_is_asked_first(page, project, live_server):
+    make_member(project, name="ann")
+    page.goto(f"{live_server.url}/projects/calls/settings/members/")
+    for answer, members in [("dismiss", 2), ("accept", 1)]:
+        page.once("dialog", lambda dialog, answer=answer: getattr(dialog, answer)())
+        press(page, "Remove ann")
+        expect(page.get_by_role("button", name="Remove")).to_have_count(members)
+        assert project.memberships.count() == members
 
 
 def test_an_audit_goes_from_the_progress_page_to_the_desk_and_back(page, project, live_server):

@@ -12,7 +12,7 @@ from annotator.api.lead.base import LeadAPIView
 from annotator.api.review.items import Serializer, SpanSerializer, id_field
 from annotator.api.review.verdicts import MAX_SPANS
 from annotator.models import Split, SplitName, Status, Utterance
-from annotator.services import editing, flags, labels, leases, search
+from annotator.services import editing, flags, labels, leases, phrases, search
 from annotator.services.verdicts import ConflictError
 
 
@@ -71,6 +71,11 @@ class RevertSerializer(Serializer):
 class PhraseSerializer(Serializer):
     phrase = serializers.CharField()
     types = serializers.DictField(child=serializers.IntegerField(), help_text="Mentions by type.")
+    unlabelled = serializers.DictField(
+        child=serializers.IntegerField(),
+        help_text="Places without a label, by spelling, as last counted. If the labels have "
+        "changed since, this request starts a job that counts again.",
+    )
 
 
 class FlagQuerySerializer(Serializer):
@@ -145,12 +150,14 @@ class RevertView(EditView):
 
 
 class PhrasesView(SplitAPIView):
-    """The phrases that have more than one type in a `split`."""
+    """The phrases that have several types in a `split`, or a label only in some places."""
 
     serializer_class = PhraseSerializer
 
     def get(self, request: Request, slug: str) -> Response:
-        return self.show_page(search.inconsistent_phrases(self.asked_split()))
+        split = self.asked_split()
+        phrases.refresh(split)
+        return self.show_page(phrases.inconsistent(split))
 
 
 class FlagsView(LeadAPIView):

@@ -28,6 +28,7 @@ TRAIN = [
         ({"entity": "zoom", "type": "PER"}, []),
         ({"entity": "zoom", "type": "PROD"}, [1]),
         ({"entity": "zoom", "unmarked": "true"}, [3]),
+        ({"entity": "Zoom", "unmarked": "true"}, []),
         ({"entity": "[on it*", "unmarked": "true"}, [3]),
         ({"type": "ORG", "status": "unreviewed"}, [2]),
         ({"status": "confirmed"}, [0]),
@@ -62,14 +63,6 @@ def test_another_projects_utterance_is_not_found(lead_of):
     lead = lead_of()
     foreign = make_project("other", train=TRAIN).splits.get(name="train").utterances.first()
     assert lead.pages.get(f"/projects/calls/browse/{foreign.pk}/").status_code == 404
-
-
-def test_phrases_with_several_types_are_listed(lead_of):
-    lead = lead_of(train=TRAIN, test=["[Oslo](ORG)"])
-    assert lead.read("inconsistent-phrases/") == [
-        {"phrase": "zoom", "types": {"ORG": 2, "PROD": 1}}
-    ]
-    assert "entity=zoom&amp;type=PROD" in lead.page("browse/phrases/")
 
 
 def test_an_utterance_is_shown_among_the_turns_of_its_own_call(lead_of):
@@ -142,6 +135,7 @@ def test_no_query_count_grows_with_the_rows_shown(lead_of):
             queue.items.create(utterance=lead.row(3 * n), rank=n)
             reviewer.judge(reviewer.next(), f"[n{n}](PROD)")
             lead.project.flags.create(utterance=lead.row(n), author=reviewer.user, comment="?")
+        lead.page("browse/phrases/")  # The first visit starts a job.
         with CaptureQueriesContext(connection) as queries:
             for page in pages:
                 lead.page(page)

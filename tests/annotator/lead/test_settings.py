@@ -11,7 +11,7 @@ from tests.factories import TYPES, api_client, make_member, make_project
 FORM = {"name": "Calls", "round_percent": 6, "second_opinion_percent": 10}
 WRITING_PAGES = {
     "start-audit", "discard-audit", "start-test-check", "resolve-flag", "edit-utterance",
-    "revert-utterance", "settings", "members", "remove-member",
+    "revert-utterance", "settings", "members", "remove-member", "fix-phrase", "undo-phrase-fix",
 }  # fmt: skip
 
 
@@ -26,9 +26,19 @@ def test_whoever_creates_a_project_leads_it(lead_of):
 
 
 def test_a_refused_project_leaves_nothing_behind(lead_of):
-    form = FORM | {"slug": "new", "entity_types": "PER\nper"}
-    assert "only in its capitals" in lead_of().pages.post("/new-project/", form).text
+    response = lead_of().post("projects/", slug="new", name="New", entity_types=["PER", "per"])
+    assert "only in its capitals" in response.text
     assert not Project.objects.filter(slug="new").exists()
+
+
+def test_a_name_is_enough_for_a_new_project(lead_of):
+    def create(name):
+        return lead.pages.post("/new-project/", {"name": name}, follow=True)
+
+    lead = lead_of()
+    assert create("Café calls, 2027").redirect_chain == [("/projects/cafe-calls-2027/", 302)]
+    assert "Another project has this short name" in create("Calls").text
+    assert "Give a short name" in create("通話").text
 
 
 @pytest.mark.parametrize("role", ["annotator", "engineer"])
