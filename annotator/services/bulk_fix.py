@@ -2,9 +2,14 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from functools import reduce
+from itertools import islice
+from operator import or_
 from uuid import UUID, uuid4
 
-from django.db.models import Exists, F, OuterRef, Q, QuerySet
+from django.db.models import Exists, F, OuterRef, Q, QuerySet, Value
+from django.db.models.functions import Length, Replace, StrIndex
+from django.db.models.lookups import GreaterThan
 from django.utils import timezone
 
 from annotator.models import (
@@ -25,6 +30,7 @@ from mlcore.corpus.spans import Spans
 # One fix holds the project's lock, and a person must be able to read its list.
 MAX_MENTIONS = 200
 _MAX_CORRECTIONS = 20
+_MAX_ROWS = 1000
 
 # An utterance's id, the id of its newest change, and where in it the phrase starts.
 Place = tuple[int, int, int]
@@ -45,7 +51,8 @@ class OtherMention:
 
 def other_mentions(verdict: Verdict, role: Role) -> list[OtherMention]:
     """The mentions that still carry the labels which `verdict` corrected, the plain ones first."""
-    return sorted(_find(verdict, role), key=lambda mention: bool(mention.caution))[:MAX_MENTIONS]
+    found = _find(verdict, role)
+    return sorted(found, key=lambda mention: (bool(mention.caution), mention.place))[:MAX_MENTIONS]
 
 
 def apply(
@@ -82,46 +89,50 @@ def undo(fix: BulkFix) -> None:
                 labels.restore(project, restorable, author=fix.change.author)
 
 
-def _find(verdict: Verdict, role: Role, among: Sequence[int] | None = None) -> list[OtherMention]:
+def _find(verdict: Verdict, role: Role, among: Sequence[int] = ()) -> list[OtherMention]:
     item, old = verdict.item, verdict.revision.spans
     if item.queue.is_blind or old is None or verdict.undone_at:
         return []
     made = corrections(item.utterance.text, old, verdict.spans)[:_MAX_CORRECTIONS]
     if not made:
         return []
-    rows = _candidates(verdict, role, made)
-    if among is not None:
-        rows = rows.filter(pk__in=among)
-    return [
-        OtherMention(row, start, correction, _caution(row, verdict))
-        for row in rows[: 2 * MAX_MENTIONS]
-        for start, correction in find_places(row.central(), made)
-    ]
-
-
-def _candidates(verdict: Verdict, role: Role, made: Sequence[Correction]) -> QuerySet[Utterance]:
     names = [SplitName.TRAIN, SplitName.DEV, *([SplitName.TEST] if role == Role.LEAD else [])]
-    splits = list(verdict.item.queue.project.splits.filter(name__in=names))
-    has_phrase = Q()
-    for phrase, old, _ in made:
-        if old:
-            start, end, label = old[0]
-            key = labels.phrase_key(phrase[start:end])
-            mentions = Mention.objects.filter(split__in=splits, phrase=key, label=label)
-            has_phrase |= Q(pk__in=mentions.values("utterance"))
-        else:
-            has_phrase |= Q(split__in=splits, text__contains=phrase, spans__isnull=False)
+    splits = list(item.queue.project.splits.filter(name__in=names).values_list("pk", flat=True))
+    likely = Q(pk__in=among) if among else reduce(or_, (_may_hold(one, splits) for one in made))
+    found = (
+        OtherMention(row, start, correction, _caution(row, verdict))
+        # Unsorted, so that the search for a common phrase stops early.
+        for row in _changeable(verdict).filter(likely)[:_MAX_ROWS].iterator(MAX_MENTIONS)
+        if row.split_id in splits
+        for start, correction in find_places(row.central(), made)
+    )
+    return list(found if among else islice(found, 2 * MAX_MENTIONS))
+
+
+def _may_hold(correction: Correction, splits: Sequence[int]) -> Q:
+    phrase, mentions = correction.phrase, Mention.objects.filter(split__in=splits)
+    if correction.old:
+        start, end, label = correction.old[0]
+        same = mentions.filter(phrase=labels.phrase_key(phrase[start:end]), label=label)
+        return Q(pk__in=same.values("utterance"))
+    # Most utterances with a name have it labelled already, and they must not fill the list.
+    labelled = mentions.filter(phrase=labels.phrase_key(phrase)).values("utterance")
+    twice = GreaterThan(Length("text") - Length(Replace("text", Value(phrase))), len(phrase))
+    # On SQLite, `contains` ignores case.
+    once = GreaterThan(StrIndex("text", Value(phrase)), 0)
+    return Q(once, split__in=splits) & (~Q(pk__in=labelled) | Q(twice))
+
+
+def _changeable(verdict: Verdict) -> QuerySet[Utterance]:
     in_others_hands = ReviewItem.objects.filter(
         utterance=OuterRef("pk"), lease_expires_at__gt=timezone.now()
     ).exclude(leased_to=verdict.annotator_id)
     return (
-        Utterance.objects.filter(has_phrase, position__lt=F("split__size"))
+        Utterance.objects.filter(position__lt=F("split__size"), spans__isnull=False)
         .filter(~leases.awaits_audit("pk"))
         .exclude(pk=verdict.item.utterance_id)
         .annotate(is_held=Exists(in_others_hands))
-        .select_related("split", "change__author")
-        # Unreviewed sorts last among the statuses.
-        .order_by("-status", "split", "position")
+        .select_related("split", "change")
     )
 
 

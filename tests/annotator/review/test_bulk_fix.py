@@ -3,7 +3,7 @@ from uuid import uuid4
 import pytest
 
 from annotator.models import Change, Utterance
-from annotator.services import labels
+from annotator.services import bulk_fix, labels
 from tests.factories import add_utterances
 from tests.queues import labels_of, make_queue
 
@@ -48,6 +48,15 @@ def test_a_new_span_is_offered_where_the_phrase_has_no_label(project, queue, ann
     key = correct(ann, "we use [zendesk](ORG) [daily](PROD)")
     fix(ann, key, mentions(ann, key))
     assert labels_of(project, 7) == "[daily](PROD)"
+
+
+def test_mentions_that_are_labelled_already_do_not_crowd_out_the_others(project, ann, monkeypatch):
+    monkeypatch.setattr(bulk_fix, "_MAX_ROWS", 2)
+    labelled = ["[daily](PROD)", "Daily news"] * 3
+    add_utterances(project, "train", [*labelled, "[daily](PROD) or daily", "read daily"])
+    make_queue(project)
+    key = correct(ann, "we use [zendesk](ORG) [daily](PROD)")
+    assert [mention["before"] for mention in mentions(ann, key)] == ["daily or ", "read "]
 
 
 def test_the_ticked_mentions_are_one_change_sent_once_and_undone_as_one(project, queue, ann):

@@ -149,7 +149,7 @@ def test_narrowing_withdraws_items_at_once_and_leaves_the_ranking_for_later(
         patch.delattr(Ranker, "rank")
         scans.narrow(queue.scan, types=["ORG"], threshold=0.0)
     unreviewed = set(waiting(queue))
-    assert unreviewed and unreviewed <= set(wanted)
+    assert set() < unreviewed <= set(wanted)
     assert Queue.objects.get().remaining == len(wanted)
     ranking.catch_up(Queue.objects.get())
     assert waiting(queue)[:10] == wanted[:10]
