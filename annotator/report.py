@@ -26,9 +26,7 @@ def figures(project: Project) -> dict[str, Any]:
         "project": project,
         "board": board,
         "comparison": board.before_and_after(),
-        "distillation": board.after
-        and board.distilled
-        and board.compare(board.after, board.distilled),
+        "aids": board.aids(),
         "train": train,
         "test": splits[SplitName.TEST],
         "round": current_round,

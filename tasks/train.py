@@ -16,9 +16,11 @@ from mlcore.ner.metrics import overall_f1
 from mlcore.ner.onnx_export import check_exportable, export_for_serving
 from mlcore.ner.prediction import as_running_text
 from mlcore.ner.settings import TrainingSettings
+from mlcore.ner.soft_labels import soften
 from mlcore.ner.training import fine_tune
 from mlcore.progress import Progress, portion
 from tasks.kinds import Store
+from tasks.soft_labels import estimates
 
 _CHECKED_UTTERANCES = 1000
 
@@ -69,6 +71,8 @@ def train_on_labels(
     """Fine-tune on the labels of `model`, save to the job's folder, and return the schedule."""
     utterances = map(as_running_text, training.labelled_utterances(model))
     examples = to_examples(utterances, classifier.windower, classifier.tags)
+    if model.labels == model.Labels.SOFT:
+        examples = soften(examples, estimates(model), len(classifier.tags))
     settings = TrainingSettings(**model.settings)
     fine_tune(
         classifier,

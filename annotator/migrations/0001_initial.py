@@ -724,7 +724,12 @@ class Migration(migrations.Migration):
                 (
                     "labels",
                     models.CharField(
-                        choices=[("original", "Original"), ("current", "Current")], max_length=16
+                        choices=[
+                            ("original", "Original"),
+                            ("current", "Current"),
+                            ("soft", "Soft"),
+                        ],
+                        max_length=16,
                     ),
                 ),
                 ("labels_version", models.PositiveIntegerField(default=0)),

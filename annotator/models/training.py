@@ -30,6 +30,8 @@ class TrainedModel(models.Model):
     class Labels(models.TextChoices):
         ORIGINAL = "original"
         CURRENT = "current"
+        # The current labels, with the unreviewed ones replaced by the queue's estimates.
+        SOFT = "soft"
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="trained_models")
     snapshot = models.ForeignKey(Snapshot, models.CASCADE, related_name="trained_models")
@@ -66,11 +68,17 @@ class TrainedModel(models.Model):
     @property
     def description(self) -> str:
         labels = "original labels"
-        if self.labels == self.Labels.CURRENT:
+        if self.labels != self.Labels.ORIGINAL:
             labels = f"{self.reviewed / self.utterances:.1%} reviewed"
         if self.added:
             labels += f", and {self.added:,} newly labelled"
-        return f"{labels}, distilled" if self.teacher else labels
+        return f"{labels}, with {self.aid}" if self.aid else labels
+
+    @property
+    def aid(self) -> str:
+        """What helped it besides the review, if anything."""
+        aids = {"soft labels": self.labels == self.Labels.SOFT, "distillation": self.teacher}
+        return " and ".join(name for name, is_used in aids.items() if is_used)
 
     @property
     def folder(self) -> Path:

@@ -1,11 +1,11 @@
 """Handing a trained model over: a Hugging Face folder, which also holds the ONNX file."""
 
 import shutil
-import tempfile
-import zipfile
 from pathlib import Path
 
-from django.http import FileResponse
+from django.http import StreamingHttpResponse
+from django.utils.http import content_disposition_header
+from zipstream import ZipStream
 
 from annotator.models import TrainedModel
 from annotator.services.serving import check_trained
@@ -19,13 +19,13 @@ def copy(model: TrainedModel, target: Path) -> None:
     shutil.copytree(model.folder, target, dirs_exist_ok=True)
 
 
-def download(model: TrainedModel) -> FileResponse:
+def download(model: TrainedModel) -> StreamingHttpResponse:
     check_trained(model)
     name = f"{model.project.slug}-model-{model.pk}"
-    file = tempfile.TemporaryFile(dir=model.project.folder)  # noqa: SIM115 - the response closes it.
-    # Weights do not compress.
-    with zipfile.ZipFile(file, "w", zipfile.ZIP_STORED) as archive:
-        for path in sorted(model.folder.iterdir()):
-            archive.write(path, f"{name}/{path.name}")
-    file.seek(0)
-    return FileResponse(file, as_attachment=True, filename=f"{name}.zip")
+    # Weights do not compress, and so the size is known before the first byte.
+    archive = ZipStream.from_path(model.folder, arcname=name)
+    headers = {
+        "Content-Disposition": content_disposition_header(True, f"{name}.zip"),
+        "Content-Length": len(archive),
+    }
+    return StreamingHttpResponse(archive, "application/zip", headers=headers)

@@ -101,8 +101,9 @@ class TrainingOptions(FineTuningOptions):
     field_order = ["labels"]
 
     labels = forms.ChoiceField(
-        choices=[("", "Both"), *TrainedModel.Labels.choices],
-        help_text="Train on the labels as they were imported, or as they are now. Default: both.",
+        choices=[("", "Original and current"), *TrainedModel.Labels.choices],
+        help_text="Train on the labels as they were imported, or as they are now. Default: both. "
+        "Soft is the current labels, with the scan's estimates for those not yet reviewed.",
     )
     seeds = forms.IntegerField(
         min_value=1,

@@ -50,6 +50,9 @@ class Comparison:
         one, other = self.first[0].model, self.second[0].model
         names = [name for name, value in one.settings.items() if other.settings[name] != value]
         names += ["teacher"] * (one.teacher != other.teacher)
+        names += ["soft labels"] * (
+            (one.labels == one.Labels.SOFT) != (other.labels == other.Labels.SOFT)
+        )
         names += ["number of training utterances"] * (
             one.utterances + one.added != other.utterances + other.added
         )
@@ -103,8 +106,6 @@ class Scoreboard:
             self.test_labels_note = "The test labels changed, so every model was scored again."
         self.before = self._newest(TrainedModel.Labels.ORIGINAL)
         self.after = self._newest(TrainedModel.Labels.CURRENT)
-        # Shown apart, so that nobody credits its gain to the review.
-        self.distilled = self._newest(TrainedModel.Labels.CURRENT, distilled=True)
 
     def of_model(self, pk: int) -> Evaluation | None:
         return next((e for e in self.evaluations if e.model_id == pk), None)
@@ -122,6 +123,16 @@ class Scoreboard:
         """With only one side trained, that side stands on both."""
         first, second = self.before or self.after, self.after or self.before
         return self.compare(first, second) if first and second else None
+
+    def aids(self) -> dict[str, Comparison]:
+        """The newest model with each aid, beside the one that had the same review without it.
+
+        They are shown apart, so that nobody credits their gain to the review.
+        """
+        plain = {_review(e.model): e for e in self.evaluations if not e.model.aid}
+        aided = {e.model.aid: e for e in self.evaluations if e.model.aid}
+        twins = {aid: plain.get(_review(e.model)) for aid, e in aided.items()}
+        return {aid: self.compare(twin, aided[aid]) for aid, twin in twins.items() if twin}
 
     def f1_by_reviewed(self) -> list[tuple[float, float]]:
         """F1 against the share reviewed, for the models that were trained like the newest."""
@@ -153,13 +164,12 @@ class Scoreboard:
     def as_dict(self) -> dict[str, Any]:
         """The newest single model of each kind, as `tagmend report --json` prints it."""
         sides = {"before": self.before, "after": self.after}
-        sides |= {"distilled": self.distilled} if self.distilled else {}
+        sides |= {aid: comparison.second[0] for aid, comparison in self.aids().items()}
         scores = {name: e and {**e.scores, "model": e.model_id} for name, e in sides.items()}
         return scores | ({"caveats": self.caveats()} if self.caveats() else {})
 
-    def _newest(self, labels: str, *, distilled: bool = False) -> Evaluation | None:
-        wanted = (labels, distilled)
-        found = [e for e in self.evaluations if (e.model.labels, bool(e.model.teacher)) == wanted]
+    def _newest(self, labels: str) -> Evaluation | None:
+        found = [e for e in self.evaluations if e.model.labels == labels and not e.model.aid]
         return found[-1] if found else None
 
     def _seeds(self, evaluation: Evaluation) -> dict[int, Evaluation]:
@@ -171,7 +181,13 @@ class Scoreboard:
 
 
 def _recipe(model: TrainedModel) -> object:
-    return {**model.settings, "seed": None}, model.teacher
+    return {**model.settings, "seed": None}, model.aid, model.teacher
+
+
+def _review(model: TrainedModel) -> object:
+    """What a model shares with its plain twin."""
+    is_original = model.labels == model.Labels.ORIGINAL
+    return is_original, model.utterances, model.reviewed, model.added, *model.settings.values()
 
 
 def table(comparison: Comparison, titles: Sequence[str]) -> list[list[str]]:

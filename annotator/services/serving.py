@@ -29,9 +29,9 @@ def model_in_use(project: Project) -> TrainedModel | None:
     trained = project.trained_models.exclude(artefact="")
     if promotion := promotions(project).last():
         return trained.get(pk=promotion.model_id)
-    after = trained.filter(labels=TrainedModel.Labels.CURRENT).order_by("requested_at")
-    # A distilled model waits to be promoted, or the next round's would replace it unnoticed.
-    return after.filter(teacher="").last() or after.last()
+    # An aided model waits to be promoted, or the next round's would replace it unnoticed.
+    plain = trained.filter(labels=TrainedModel.Labels.CURRENT, teacher="")
+    return plain.order_by("requested_at").last()
 
 
 def required_model(project: Project) -> TrainedModel:

@@ -9,8 +9,19 @@ from django.conf import settings as site
 from django.db.models import Exists, Max, OuterRef, Q
 from django.utils import timezone
 
-from annotator.models import Change, Job, Project, Revision, Split, SplitName, Status, TrainedModel
-from annotator.services import jobs, labels, snapshots
+from annotator.models import (
+    Change,
+    Job,
+    Project,
+    Revision,
+    Scan,
+    Split,
+    SplitName,
+    Status,
+    TrainedModel,
+)
+from annotator.services import jobs, snapshots
+from annotator.services.labels import locked
 from mlcore.corpus.utterance import Utterance
 from mlcore.errors import InputError
 from mlcore.ner.settings import DISTILBERT, PAPER_EPOCHS, ROBERTA, TrainingSettings
@@ -36,13 +47,19 @@ def launch(
     A model with the same labels and settings is reused, or resumed if it was stopped.
     """
     teacher = teacher or (ROBERTA if distil else "")
-    sides = [labels] if labels else [Labels.CURRENT] if teacher else Labels.values
+    kinds = [(labels or Labels.CURRENT, teacher)]
+    if teacher or labels == Labels.SOFT:
+        # Its plain twin, so that what the aid adds can be told from what the review did.
+        kinds.insert(0, (Labels.ORIGINAL if labels == Labels.ORIGINAL else Labels.CURRENT, ""))
+    elif not labels:
+        kinds.insert(0, (Labels.ORIGINAL, ""))
     options = {"model": site.TRAIN_MODEL or DISTILBERT, **options}
-    return [
-        _launch_one(project, side, TrainingSettings(seed=seed + offset, **options), teacher)
-        for offset in range(seeds)
-        for side in sides
-    ]
+    with locked(project):
+        return [
+            _launch_one(project, side, TrainingSettings(seed=seed + offset, **options), its_teacher)
+            for offset in range(seeds)
+            for side, its_teacher in kinds
+        ]
 
 
 def retrain(project: Project) -> list[TrainedModel]:
@@ -52,16 +69,27 @@ def retrain(project: Project) -> list[TrainedModel]:
     return launch(project, **(last.settings if last else {}))
 
 
-def labelled_utterances(model: TrainedModel) -> Iterator[Utterance]:
+def labelled_rows(model: TrainedModel) -> Iterator[tuple[int, str, Utterance]]:
     """What the model is trained on. Labels that people gave in the unlabeled split count too."""
     original = model.labels == Labels.ORIGINAL
     for name in (SplitName.TRAIN, SplitName.UNLABELED):
         split = model.project.splits.get(name=name)
-        for _, status, utterance in snapshots.Labelled(
-            split, model.snapshot.number, original
-        ).rows():
-            if name == SplitName.TRAIN or status != Status.UNREVIEWED:
-                yield utterance
+        rows = snapshots.Labelled(split, model.snapshot.number, original).rows()
+        yield from (row for row in rows if name == SplitName.TRAIN or row[1] != Status.UNREVIEWED)
+
+
+def labelled_utterances(model: TrainedModel) -> Iterator[Utterance]:
+    return (utterance for _, _, utterance in labelled_rows(model))
+
+
+def scan_for_soft_labels(project: Project, version: int, types: list[str]) -> Scan:
+    """The newest fast scan of the training split that knows nothing later than `version`."""
+    scans = project.scans.filter(method=Scan.Method.FAST, split__name=SplitName.TRAIN)
+    usable = scans.filter(is_pruned=False, snapshot__number__lte=version).exclude(artefact="")
+    scan = usable.order_by("pk").last()
+    if scan is None or sorted(scan.entity_types) != sorted(types):
+        raise InputError("Soft labels need a fast scan with today's entity types. Scan first.")
+    return scan
 
 
 def unlabelled_texts(model: TrainedModel, shard: int) -> Iterator[str]:
@@ -74,38 +102,40 @@ def unlabelled_texts(model: TrainedModel, shard: int) -> Iterator[str]:
 def _launch_one(
     project: Project, side: str, settings: TrainingSettings, teacher: str
 ) -> TrainedModel:
-    with labels.locked(project):
-        train = project.splits.get(name=SplitName.TRAIN)
-        unlabeled = project.splits.get(name=SplitName.UNLABELED)
-        if not (train.size and project.entity_types):
-            raise InputError("The training split has no entities. Import a labelled file first.")
-        identity = {
-            "labels": side,
-            "labels_version": _labels_version(train, unlabeled, side, distilled=bool(teacher)),
-            "settings": asdict(settings),
-            "teacher": teacher,
-        }
-        if model := project.trained_models.filter(**identity).first():
-            model.requested_at = timezone.now()
-            model.save(update_fields=["requested_at"])
-            for job in model.jobs.filter(kind="train"):
-                jobs.retry(job)
-            return model
-        model = project.trained_models.create(
-            snapshot=snapshots.take(project),
-            entity_types=sorted(project.entity_types),
-            utterances=train.size,
-            reviewed=train.count_reviewed() if side == Labels.CURRENT else 0,
-            added=unlabeled.settled.count() if side == Labels.CURRENT else 0,
-            **identity,
-        )
-        needs = [_enqueue_distillation(model)] if teacher else []
-        jobs.enqueue(project, "train", f"Training on the {side} labels", model=model, needs=needs)
+    train = project.splits.get(name=SplitName.TRAIN)
+    unlabeled = project.splits.get(name=SplitName.UNLABELED)
+    if not (train.size and project.entity_types):
+        raise InputError("The training split has no entities. Import a labelled file first.")
+    identity = {
+        "labels": side,
+        "labels_version": _labels_version(train, unlabeled, side, distilled=bool(teacher)),
+        "settings": asdict(settings),
+        "teacher": teacher,
+    }
+    if model := project.trained_models.filter(**identity).first():
+        model.requested_at = timezone.now()
+        model.save(update_fields=["requested_at"])
+        for job in model.jobs.filter(kind="train"):
+            jobs.retry(job)
         return model
+    snapshot, is_original = snapshots.take(project), side == Labels.ORIGINAL
+    if side == Labels.SOFT:
+        scan_for_soft_labels(project, snapshot.number, project.entity_types)
+    model = project.trained_models.create(
+        snapshot=snapshot,
+        entity_types=sorted(project.entity_types),
+        utterances=train.size,
+        reviewed=0 if is_original else train.count_reviewed(),
+        added=0 if is_original else unlabeled.settled.count(),
+        **identity,
+    )
+    needs = [_enqueue_distillation(model)] if teacher else []
+    jobs.enqueue(project, "train", f"Training on the {side} labels", model=model, needs=needs)
+    return model
 
 
 def _labels_version(train: Split, unlabeled: Split, side: str, *, distilled: bool) -> int:
-    if side == Labels.CURRENT:
+    if side != Labels.ORIGINAL:
         version = max(train.version, unlabeled.version if unlabeled.settled.exists() else 0)
     else:
         in_train = Revision.objects.filter(change=OuterRef("pk"), utterance__split=train)

@@ -3,9 +3,11 @@
 import math
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import numpy as np
+from scipy.special import softmax
 from threadpoolctl import ThreadpoolController
 
 from mlcore.corpus.spans import Span, Spans
@@ -16,12 +18,14 @@ from mlcore.detect.scores import Floats, Scores, type_numbers, word_gaps
 from mlcore.detect.signals import Rows
 from mlcore.detect.suggestions import Kind, name_change, suggest
 from mlcore.detect.trust import CheckedLearner
-from mlcore.detect.verdicts import VerdictReader
+from mlcore.detect.verdicts import Reviewed, VerdictReader
 from mlcore.detect.words import Ints
 from mlcore.ner.decoding import type_of
+from mlcore.ner.soft_labels import TagChances
 
 _UTTERANCES_AT_ONCE = 5000
-_THREADS = ThreadpoolController()
+# The products are small. On a busy machine, threads only wait for each other.
+_one_thread = partial(ThreadpoolController().limit, limits=1, user_api="blas")
 
 
 @dataclass(frozen=True)
@@ -64,19 +68,28 @@ class Ranker:
         self, verdicts: Mapping[int, Spans], skip: Collection[int] = (), limit: int = 200
     ) -> Ranking:
         """The top of the queue. `verdicts` holds the final spans of every reviewed utterance."""
-        reviewed = self._read(verdicts)
+        reviewed = self.learn(verdicts)
         queued = self._queued.copy()
         queued[[*verdicts, *skip]] = False
         left = np.flatnonzero(queued).astype(np.int32)
-        # The products are small. On a busy machine, threads only wait for each other.
-        with _THREADS.limit(limits=1, user_api="blas"):
-            if self._learner:
-                self._learner.fit(reviewed)
+        with _one_thread():
             order = self._all_evidence() if self._learner else self._gaps
             top = left[np.argsort(-order[left], kind="stable")[:limit]]
             findings = self._explain(top, Reasons(self._scores, reviewed)) if len(top) else []
         self._scores.release()
         return Ranking(findings, len(left))
+
+    def learn(self, verdicts: Mapping[int, Spans]) -> Reviewed:
+        reviewed = self._read(verdicts)
+        if self._learner:
+            with _one_thread():
+                self._learner.fit(reviewed)
+        return reviewed
+
+    def tag_chances(self, index: int) -> TagChances:
+        """What an utterance's true tags probably are, by the verdicts that were learned last."""
+        rows = self._scores.rows_of(np.array([index], dtype=np.int32))
+        return TagChances(self._scores.bounds(rows), softmax(self._logits(rows)[1].T, axis=1))
 
     def covers(self, index: int) -> bool:
         """Whether the types and the threshold let this utterance into the queue."""
@@ -128,6 +141,4 @@ class Ranker:
         return findings
 
     def _spans(self, rows: Ints, tags: Ints) -> Spans:
-        scores = self._scores
-        bounds = list(zip(scores.start[rows].tolist(), scores.end[rows].tolist(), strict=True))
-        return tags_to_spans(bounds, [scores.tags[tag] for tag in tags])
+        return tags_to_spans(self._scores.bounds(rows), [self._scores.tags[tag] for tag in tags])

@@ -31,5 +31,5 @@ def _fetch(name: str) -> Path:
     except (OSError, ValueError, httpx.HTTPError) as error:
         raise InputError(
             f"The model {name} could not be downloaded ({type(error).__name__}). Check its name "
-            "and the connection to huggingface.co, or give the path of a folder that holds it."
+            "and the connection to Hugging Face, or give the path of a folder that holds it."
         ) from error

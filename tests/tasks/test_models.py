@@ -9,9 +9,11 @@ import pytest
 
 from annotator.demo.utterances import generate_calls
 from annotator.models import Job
-from annotator.services import jobs, labels, training
+from annotator.services import jobs, labels, scans, training
 from annotator.services.reports import Scoreboard
+from mlcore.errors import InputError
 from tasks import evaluate
+from tasks.soft_labels import estimates
 from tests.factories import api_client, make_member
 from tests.jobs import QUICK, make_calls_project, run_jobs
 from tests.queues import Reviewer
@@ -149,7 +151,7 @@ def test_pre_labels_come_least_certain_first_and_join_the_next_training(project,
 def test_luke_teaches_in_shards_and_a_failed_stage_resumes(project, tmp_path, monkeypatch):
     monkeypatch.setattr(training, "SHARD_SIZE", 12)
     luke = str(build_tiny_luke(tmp_path / "luke"))
-    [model] = training.launch(project, teacher=luke, **QUICK | {"epochs": 1})
+    twin, model = training.launch(project, teacher=luke, **QUICK | {"epochs": 1})
     model.jobs.filter(kind="distil.student").update(state="failed")
     run_jobs()
     jobs.retry(model.jobs.first())
@@ -158,4 +160,32 @@ def test_luke_teaches_in_shards_and_a_failed_stage_resumes(project, tmp_path, mo
     kinds = ["distil.teacher", *["distil.label"] * 3, "distil.student", "train"]
     assert stages == [(kind, Job.State.DONE, 1) for kind in kinds]
     board = Scoreboard(project)
-    assert (board.after, board.distilled.model) == (None, model)
+    assert (board.after.model, board.aids()["distillation"].models) == (twin, [twin, model])
+
+
+def test_soft_labels_spare_verdicts_and_stored_labels_and_show_apart(
+    project, lead, client, tiny_model
+):
+    with pytest.raises(InputError, match="Scan first"):
+        training.launch(project, labels="soft")
+    assert not project.trained_models.exists()
+    scans.launch(project, model=tiny_model, folds=2)
+    run_jobs()
+    clean = [u.spans for u in generate_calls("call", 12)]
+    mend(project, "train", clean[:30])
+    twin, soft = train(project, labels="soft")
+    stored = list(training.labelled_utterances(twin))
+    assert [u.spans for u in stored] == [
+        row.spans for row in project.splits.get(name="train").utterances.order_by("position")
+    ]
+    known = [estimate and estimate.chances.tolist() for _, estimate in estimates(soft)]
+    assert [estimate is None for estimate in known] == [True] * 30 + [False] * 90
+    weights = [(model.folder / "model.safetensors").read_bytes() for model in (twin, soft)]
+    assert weights[0] != weights[1]
+
+    mend(project, "train", clean[:60])
+    assert [estimate and estimate.chances.tolist() for _, estimate in estimates(soft)] == known
+    [later] = train(project, labels="current")
+    board = Scoreboard(project)
+    assert (board.after.model, board.aids()["soft labels"].models) == (later, [twin, soft])
+    assert "The gain from soft labels, apart from" in client.get("/projects/calls/").text

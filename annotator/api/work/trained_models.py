@@ -1,7 +1,7 @@
 from typing import Any
 
 from django.db.models import QuerySet
-from django.http import FileResponse
+from django.http import StreamingHttpResponse
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers, status
@@ -66,7 +66,7 @@ class ModelView(ModelAPIView, RetrieveAPIView[TrainedModel]):
 
 class DownloadView(ModelAPIView):
     @extend_schema(responses={(200, "application/zip"): OpenApiTypes.BINARY})
-    def get(self, request: Request, **_: Any) -> FileResponse:
+    def get(self, request: Request, **_: Any) -> StreamingHttpResponse:
         """A ZIP of the Hugging Face folder, with the ONNX file."""
         return model_files.download(self.get_object())
 

@@ -31,8 +31,9 @@ class Command(TagmendCommand):
             self._print(comparison, ("before" if board.before else "after",))
         else:
             self.stdout.write(f"No scores yet. `tagmend train {project}` trains both models.")
-        if board.after and board.distilled:
-            self._print(board.compare(board.after, board.distilled), ("after", "distilled"))
+        for aid, comparison in board.aids().items():
+            self.stdout.write(f"\nThe gain from {aid}, apart from the review")
+            self._print(comparison, ("without", "with"))
 
     def _print(self, comparison: Comparison, titles: tuple[str, ...]) -> None:
         models = ", ".join(f"{model.pk} ({model.description})" for model in comparison.models)
