@@ -125,6 +125,8 @@ def inference(options):
             f"{name}: one utterance {1000 * latency:.2f} ms, a file {len(texts) / seconds:.0f} "
             f"utterances/s, F1 {100 * score(test, predicted)['overall']['f1']:.2f}"
         )
+    trained = Classifier(str(options.model), served.tags, max_tokens=200)
+    print(f"The trained model, before int8: F1 {100 * overall_f1(trained, test):.2f}")
 
 
 def main():
