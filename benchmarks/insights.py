@@ -13,12 +13,11 @@ from tempfile import TemporaryDirectory
 
 from benchmarks import insights_paper
 from mlcore.insights.adaptation import adapt
-from mlcore.insights.analysis import fill_in
+from mlcore.insights.analysis import analyse
 from mlcore.insights.encoder import Encoder
 from mlcore.insights.formats import read_calls
 from mlcore.insights.formats.descriptions import read_categories
 from mlcore.insights.parsing import spoken
-from mlcore.insights.results import Insights
 from mlcore.insights.scoring import score
 from mlcore.insights.settings import DEFAULT_ENCODER, InsightSettings
 from mlcore.insights.transcripts import transcribe
@@ -68,12 +67,6 @@ def report(method, calls, results):
     print(method, json.dumps(figures), flush=True)
 
 
-def ours(calls, transcripts, encoder, categories):
-    results = [Insights(call.id, [], [], [], []) for call in calls]
-    fill_in(list(zip(transcripts, results, strict=True)), encoder, InsightSettings(categories))
-    return results
-
-
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("calls", type=Path, help="categories.json is read from beside it")
@@ -91,14 +84,13 @@ def main():
             calls.append(replace(call, turns=turns))
 
     encoder = Encoder(DEFAULT_ENCODER)
-    given = calls, transcribe(calls, encoder), encoder, categories
-    report("paper", calls, list(insights_paper.analyse(*given, args.opening)))
-    report("tagmend", calls, ours(*given))
+    given = calls, transcribe(calls, encoder), encoder, categories, args.opening
+    report("paper", calls, list(insights_paper.analyse(*given)))
+    report("tagmend", calls, analyse(calls, InsightSettings(categories)))
     if args.adapt:
         with TemporaryDirectory() as folder:
             print("passages matched", adapt(calls, DEFAULT_ENCODER, Path(folder)))
-            encoder = Encoder(folder)
-            report("adapted", calls, ours(calls, transcribe(calls, encoder), encoder, categories))
+            report("adapted", calls, analyse(calls, InsightSettings(categories, encoder=folder)))
 
 
 if __name__ == "__main__":

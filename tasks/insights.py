@@ -2,46 +2,54 @@
 
 import json
 from dataclasses import asdict
+from typing import Any
 
 from django.conf import settings
+from more_itertools import chunked
 
-from annotator.models import Analysis, Job
+from annotator.models import Job, TrainedModel
 from annotator.services import serving
-from annotator.services.insights import analyses
-from annotator.services.insights.calls import to_central
+from annotator.services.insights import analyses, calls
 from mlcore.insights import adaptation, analysis, scoring
 from mlcore.insights.settings import InsightSettings, parse_weights
 from mlcore.progress import Progress, portion
 from tasks.kinds import Store, store_nothing
 
 _EFFECT = "effect.json"
+# Short transactions, so that review goes on.
+_CALLS_PER_WRITE = 200
 
 
 def adapt(job: Job, progress: Progress) -> Store:
-    calls = [to_central(call) for call in job.project.calls.order_by("pk").iterator()]
-    effect = adaptation.adapt(calls, settings.INSIGHTS_MODEL, job.folder, progress)
+    given = list(calls.read(job.project).values())
+    effect = adaptation.adapt(given, settings.INSIGHTS_MODEL, job.folder, progress)
     (job.folder / _EFFECT).write_text(json.dumps(effect))
     return store_nothing
 
 
 def analyse(job: Job, progress: Progress) -> Store:
     analyses.discard_old(job)
-    row, encoder = Analysis(project=job.project), settings.INSIGHTS_MODEL
+    encoder, effect = settings.INSIGHTS_MODEL, None
     if adapted := job.needs.first():
-        row.adaptation = json.loads((adapted.folder / _EFFECT).read_text())
-        encoder = str(adapted.folder)
+        encoder, effect = str(adapted.folder), json.loads((adapted.folder / _EFFECT).read_text())
     weights = parse_weights(job.options["weights"])
     chosen = InsightSettings(job.options["categories"], weights, encoder)
 
-    calls = {call.pk: to_central(call) for call in job.project.calls.order_by("pk").iterator()}
-    results = analysis.analyse(list(calls.values()), chosen, portion(progress, 0, 0.9))
-    row.scores = scoring.score(list(calls.values()), results)
-    data = [asdict(result) for result in results]
-    progress(0.9, "Finding entities")
-    if model := serving.model_in_use(job.project):
-        sentences = [sentence for result in data for sentence in result["sentences"]]
-        predictions = serving.predict(model, (sentence["text"] for sentence in sentences))
-        for sentence, prediction in zip(sentences, predictions, strict=True):
-            sentence["entities"] = prediction.spans
-    analyses.write(row, list(zip(calls, data, strict=True)))
+    given, model = calls.read(job.project), serving.model_in_use(job.project)
+    share = 0.7 if model else 0.95
+    results = analysis.analyse(list(given.values()), chosen, portion(progress, 0, share))
+    scores = scoring.score(list(given.values()), results)
+    row = analyses.start(job.project, scores=scores, adaptation=effect)
+    for n, batch in enumerate(chunked(zip(given, results, strict=True), _CALLS_PER_WRITE)):
+        progress(share + (1 - share) * n * _CALLS_PER_WRITE / len(given), "Storing the results")
+        data = {key: asdict(result) for key, result in batch}
+        if model:
+            _add_entities(model, [s for result in data.values() for s in result["sentences"]])
+        analyses.write(row, data)
     return lambda: analyses.publish(row)
+
+
+def _add_entities(model: TrainedModel, sentences: list[dict[str, Any]]) -> None:
+    predictions = serving.predict(model, (sentence["text"] for sentence in sentences))
+    for sentence, prediction in zip(sentences, predictions, strict=True):
+        sentence["entities"] = prediction.spans

@@ -124,6 +124,7 @@ class CallView(CallsAPIView):
 class RatingView(CallsAPIView):
     """Mark one of the call's concepts or intents as useful or noisy."""
 
+    roles = access.EVERYONE
     serializer_class = RatingSerializer
 
     def post(self, request: Request, slug: str, pk: int) -> Response:

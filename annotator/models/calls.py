@@ -68,7 +68,7 @@ class Insight(models.Model):
     call = models.ForeignKey(Call, models.CASCADE, related_name="insights")
     kind = models.CharField(max_length=16, choices=Kind)
     text = models.CharField(max_length=KEY_LENGTH)
-    # What it is counted under: for an intent its group, and otherwise its text.
+    # What it is counted under: its group, or for a category its name.
     topic = models.CharField(max_length=KEY_LENGTH)
     # Whether it is among the call's best, which alone are counted.
     is_main = models.BooleanField(default=True)

@@ -1,4 +1,7 @@
-"""The Calls pages: the overview, the calls behind a bar, and one call."""
+"""The Calls pages: the overview, the calls behind a bar, and one call.
+
+An annotator gets only the last, to mark its insights.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -9,43 +12,51 @@ from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
-from django.urls import path, reverse
+from django.template.defaultfilters import pluralize
+from django.urls import path
 from django.views.decorators.http import require_GET, require_http_methods, require_POST
 
-from annotator.api.insights import CallUploadSerializer, RatingSerializer, csv_response
-from annotator.models import Job
+from annotator.api.insights import CallUploadSerializer, csv_response
+from annotator.api.uploads import on_disk
+from annotator.models import Role
 from annotator.models.calls import KEY_LENGTH
 from annotator.services import access, jobs
 from annotator.services.insights import analyses, calls, findings
 from annotator.views.base import ProjectRequest, project_view
 from mlcore.errors import InputError
+from mlcore.insights.formats.descriptions import read_categories
 
 _CALLS_PER_PAGE = 25
-_CHARTS = {"intent": "Why people ring", "concept": "Key concepts", "category": "Categories"}
 
 
 @require_http_methods(["GET", "POST"])
-@project_view(access.MANAGERS)
+@project_view(access.EVERYONE)
 def overview(request: ProjectRequest) -> HttpResponse:
-    project, form = request.project, analyses.AnalysisOptions.as_last_time(request.project)
+    project = request.project
     if request.method == "POST":
+        access.require(request.user, project, access.MANAGERS)
         form = analyses.AnalysisOptions(request.POST)
         try:
-            analyses.launch(project, **form.chosen())
+            analyses.launch(project, **_with_documents(request, form.chosen()))
             return redirect("calls", project.slug)
         except InputError as error:
             messages.error(request, str(error))
-    summary, job = findings.overview(project), jobs.summarise(analyses.newest_jobs(project))
-    context = {
-        **summary,
-        "charts": [
-            (kind, title, summary.get("top", {}).get(kind)) for kind, title in _CHARTS.items()
-        ],
-        "job": job,
-        "is_running": job.state in Job.UNFINISHED,
-        "form": form,
-    }
+    elif request.role == Role.ANNOTATOR:
+        return redirect("next-call", project.slug)
+    else:
+        form = analyses.AnalysisOptions.as_last_time(project)
+    job = jobs.summarise(analyses.newest_jobs(project))
+    context = findings.overview(project) | {"job": job, "activity": [job], "form": form}
     return render(request, "calls/overview.html", context, status=400 if form.is_bound else 200)
+
+
+def _with_documents(request: ProjectRequest, options: dict[str, Any]) -> dict[str, Any]:
+    categories = options.setdefault("categories", {})
+    for upload in request.FILES.getlist("documents"):
+        with on_disk(upload) as copy:
+            for name, documents in read_categories(copy, name=upload.name or "").items():
+                categories.setdefault(name, []).extend(documents)
+    return options
 
 
 @require_POST
@@ -55,9 +66,9 @@ def upload(request: ProjectRequest) -> HttpResponse:
     if not files.is_valid():
         raise InputError("Choose one or more files of calls.")
     counts = files.run(request.project)
-    messages.success(
-        request, "Calls added: {added}. Already there: {already_there}.".format(**counts)
-    )
+    added, known = counts["added"], counts["already_there"]
+    skipped = f" Skipped {known:,} that the project already has." if known else ""
+    messages.success(request, f"Imported {added:,} call{pluralize(added)}.{skipped}")
     return redirect("calls", request.project.slug)
 
 
@@ -72,24 +83,28 @@ def download(request: ProjectRequest) -> HttpResponseBase:
 def call_list(request: ProjectRequest) -> HttpResponse:
     topic = request.GET.get("topic", "")
     found = findings.calls_about(request.project, request.GET.get("kind", ""), topic)
+    if name := request.GET.get("name", "").replace("\0", "").strip():
+        found = found.filter(name__icontains=name[:KEY_LENGTH])
     page = Paginator(found, _CALLS_PER_PAGE).get_page(request.GET.get("page"))
     results = findings.results_of(request.project, list(page))
     rows = [(call, results.get(call.pk)) for call in page]
     return render(request, "calls/list.html", {"page": page, "rows": rows, "topic": topic})
 
 
-@require_http_methods(["GET", "POST"])
-@project_view(access.MANAGERS)
+@require_GET
+@project_view(access.EVERYONE)
+def next_call(request: ProjectRequest) -> HttpResponse:
+    after = request.GET.get("after", "")[:18]
+    if call := findings.next_to_mark(request.project, int(after) if after.isdecimal() else 0):
+        return redirect("call", request.project.slug, call)
+    return render(request, "calls/marked.html")
+
+
+@require_GET
+@project_view(access.EVERYONE)
 def call_page(request: ProjectRequest, pk: int) -> HttpResponse:
     call = get_object_or_404(request.project.calls, pk=pk)
-    if request.method == "POST":
-        rating = RatingSerializer(data=request.POST)
-        if not rating.is_valid():
-            raise InputError("That mark was not understood. Reload the page.")
-        findings.rate(call, request.user, **rating.validated_data)
-        here = reverse("call", args=[request.project.slug, pk])
-        return redirect(f"{here}#{rating.validated_data['kind']}s")
-    context: dict[str, Any] = {"call": call, "types": [*request.project.entity_types, "concept"]}
+    context: dict[str, Any] = {"call": call}
     if result := findings.results_of(request.project, [call]).get(pk):
         marks = {(r.kind, r.text): r.useful for r in call.ratings.filter(reviewer=request.user)}
         for kind, part, field, _ in analyses.PARTS:
@@ -112,9 +127,9 @@ def _turns(turns: list[Any], result: dict[str, Any]) -> list[tuple[str, list[Any
     """Each turn's speaker and sentences, with the spans and the intent to show on each."""
     sentences = result["sentences"]
     concepts = defaultdict(list)
-    for concept in result["concepts"]:
+    for rank, concept in enumerate(result["concepts"], 1):
         for sentence, start, end in concept["mentions"]:
-            concepts[sentence].append((start, end, "concept"))
+            concepts[sentence].append((start, end, f"#{rank}"))
     for n, sentence in enumerate(sentences):
         sentence["spans"] = sorted(_without_overlaps(sentence.get("entities", []) + concepts[n]))
     for rank, intent in enumerate(result["intents"], 1):
@@ -139,6 +154,7 @@ urlpatterns = [
     path("upload/", upload, name="call-upload"),
     path("csv/", download, name="calls-csv"),
     path("list/", call_list, name="call-list"),
+    path("next/", next_call, name="next-call"),
     path("<int:pk>/", call_page, name="call"),
     path("<int:pk>/delete/", delete, name="call-delete"),
 ]

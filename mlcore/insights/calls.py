@@ -19,3 +19,7 @@ class Call:
     turns: list[Turn]
     keyphrases: list[str] = field(default_factory=list)
     categories: list[str] = field(default_factory=list)
+
+    @property
+    def characters(self) -> int:
+        return sum(len(turn.text.strip()) for turn in self.turns)

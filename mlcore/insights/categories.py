@@ -49,14 +49,13 @@ def select_features(documents: list[list[str]]) -> list[list[str]]:
 def find_categories(
     subjects: Sequence[Subject],
     categories: dict[str, list[str]],
-    vocabulary: Vocabulary,
     meanings: Meanings,
     encoder: Encoder,
 ) -> list[list[Category]]:
     calls = [list(chain.from_iterable(subject.lemmas)) for subject in subjects]
     if not categories or not any(calls):
         return [[] for _ in subjects]
-    sentences = own_sentences(categories)
+    sentences, vocabulary = own_sentences(categories), Vocabulary([])
     documents = select_features(
         [[w for s in own for w in vocabulary.content(s)] for own in sentences]
     )

@@ -7,7 +7,7 @@ import torch
 import transformers
 from numpy.typing import NDArray
 
-from mlcore.ner.batches import Batch, sorted_batches
+from mlcore.ner.batches import Batch, map_words, sorted_batches
 from mlcore.ner.hardware import best_device, best_dtype
 from mlcore.ner.hub import model_folder
 from mlcore.ner.loading import load_tokenizer
@@ -42,9 +42,7 @@ class Encoder:
 
     def pool(self, batch: Batch) -> torch.Tensor:
         """For each row, the sum of its tokens' states."""
-        ids, mask = (torch.from_numpy(a).to(self.device) for a in (batch.ids, batch.segments))
-        states = self.model(input_ids=ids, attention_mask=mask).last_hidden_state
-        return torch.einsum("rtw,rt->rw", states.float(), mask.float())
+        return self._states(batch).sum(dim=1)
 
     @torch.inference_mode()
     def encode(self, texts: Sequence[str], progress: Progress = silent) -> Vectors:
@@ -58,3 +56,23 @@ class Encoder:
             done += int(np.count_nonzero(batch.segments))
             progress(done / len(windows.ids), "Encoding sentences")
         return unit(sums)
+
+    @torch.inference_mode()
+    def pulls(self, texts: Sequence[Sequence[str]], progress: Progress = silent) -> Vectors:
+        """For each word of the texts in turn, how much of its passage's vector it supplies."""
+
+        def forward(batch: Batch) -> Vectors:
+            states = self._states(batch).cpu().numpy()
+            along = np.einsum("rtw,rw->rt", states, unit(states.sum(axis=1)))
+            return np.asarray(along.ravel()[batch.heads])
+
+        windows = self._windower(texts)
+        pulls = np.zeros(len(windows.heads), dtype=np.float32)
+        map_words(windows, forward, pulls, batch_tokens=BATCH_TOKENS, progress=progress)
+        return pulls
+
+    def _states(self, batch: Batch) -> torch.Tensor:
+        """Zero where a row is padded."""
+        ids, mask = (torch.from_numpy(a).to(self.device) for a in (batch.ids, batch.segments))
+        states: torch.Tensor = self.model(input_ids=ids, attention_mask=mask).last_hidden_state
+        return states.float() * mask[..., None]

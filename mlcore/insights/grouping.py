@@ -1,16 +1,26 @@
-"""Grouping like intents across calls, which shows why people ring."""
+"""Grouping like intents and concepts across calls, so that they can be counted."""
 
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 import numpy as np
 from sklearn.cluster import AgglomerativeClustering
 
 from mlcore.insights.encoder import Vectors, unit
-from mlcore.insights.results import Intent
+from mlcore.insights.results import Concept, Intent
 
 # Clustering takes quadratic time, so a sample sets the groups and the rest join the nearest.
 SAMPLE = 3000
 SIMILAR = 0.5
+
+
+def group_concepts(concepts: Sequence[Concept]) -> None:
+    """Each comes with its lemmas as its group, and leaves with their commonest wording."""
+    wordings: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    for concept in concepts:
+        wordings[concept.group][concept.phrase] += 1
+    for concept in concepts:
+        concept.group = wordings[concept.group].most_common(1)[0][0]
 
 
 def group_intents(intents: Sequence[Intent], vectors: Vectors) -> None:

@@ -30,6 +30,7 @@ FEWEST_CALLS_FOR_STOP_WORDS = 30
 
 @dataclass(slots=True)
 class Phrase:
+    key: str  # the same for every wording
     lemmas: tuple[str, ...]  # of its content words
     shape: str
     wordings: Counter[str] = field(default_factory=Counter)
@@ -75,15 +76,15 @@ class Vocabulary:
 
 
 def find_phrases(transcript: Transcript, casual: Flags, vocabulary: Vocabulary) -> list[Phrase]:
-    phrases: dict[tuple[str, ...], Phrase] = {}
+    phrases: dict[str, Phrase] = {}
     for index, sentence in enumerate(transcript.sentences):
         if casual[index]:
             continue
         for words, shape in _grams(sentence.words, vocabulary):
             lemmas = tuple(w.lemma for w, part in zip(words, shape, strict=True) if part.isupper())
             if len(set(lemmas)) == len(lemmas):
-                key = (words[0].lemma, *lemmas) if shape[0] == "v" else lemmas
-                phrase = phrases.setdefault(key, Phrase(lemmas, shape))
+                key = " ".join(w.lemma for w, p in zip(words, shape, strict=True) if p not in "dp")
+                phrase = phrases.setdefault(key, Phrase(key, lemmas, shape))
                 phrase.wordings[" ".join(word.text for word in words)] += 1
                 phrase.mentions.append((index, words[0].start, words[-1].end))
     return list(phrases.values())

@@ -49,10 +49,15 @@ MAY_ASK = _any_of(
     r"(?:\w+ ){3}(?:huh|(?<!all )(?<!'s )(?<!'re )(?<!is )(?<!the )right)$",
     r"^you (?:don't )?(?:mean|said|ever|think|like)\b",
     r"^(?:who |why |what (?:\w+s|\w+ed|if)\b)",
+    rf"^(?:{BE}|did|does|has) \w+ \w",
     rf"^{WH}(?: not)?$",
 )
 # "Oh, do you" shows interest and expects no answer.
 ECHO = re.compile(rf"^(?:{AUX} {SUBJECT}(?: really| though| not)?|is that right)$")
+# "She said how much is it" only reports a question.
+REPORTS = re.compile(r"\b(?:said|says?|saying|ask(?:s|ed)|thought|(?:it's|was|i'm) like)\b")
+# Whoever wants an answer stops talking within about this many words.
+PATIENCE = 20
 ANSWER = re.compile(r"^(?:(?:uh|um|well|oh) )*(?:yes|no|nope|yep|huh uh)\b")
 HESITATION = re.compile(r"^(?:uh|um|well)\b(?! huh)")
 YOU = re.compile(r"\byour?\b")
@@ -77,18 +82,34 @@ def by_rules(transcript: Transcript) -> tuple[Flags, Flags]:
     """The sentences that surely ask, and those that may."""
     fluent = [_fluent(sentence.spoken) for sentence in transcript.sentences]
     asks, may_ask, echoes = (
-        np.array([bool(rule.search(text)) for text in fluent]) for rule in (ASKS, MAY_ASK, ECHO)
+        np.array([bool(rule(text)) for text in fluent])
+        for rule in (_asks, MAY_ASK.search, ECHO.search)
     )
     marked = np.array(["?" in sentence.text[-3:] for sentence in transcript.sentences])
     answered = _reply(transcript, ANSWER)
-    sure = marked | (asks & (answered | ~echoes))
-    unsure = (may_ask & _hands_over(transcript)) | (transcript.matching(YOU) & answered)
+    addressed = transcript.matching(YOU)
+    muses = ~addressed & ~np.roll(asks, -1) & (_words_until_reply(transcript) >= PATIENCE)
+    sure = marked | (asks & ~muses & (answered | ~echoes))
+    unsure = (may_ask & _hands_over(transcript)) | (addressed & answered)
     # Whoever wrote question marks elsewhere in the call would have put one here.
     return sure, unsure & ~marked.any()
 
 
 def _fluent(spoken: str) -> str:
     return LEAD_IN.sub("", STUTTER.sub(r"\1", FILLER.sub("", spoken + " "))).strip()
+
+
+def _asks(fluent: str) -> bool:
+    match = ASKS.search(fluent)
+    return match is not None and not REPORTS.search(fluent, 0, match.start())
+
+
+def _words_until_reply(transcript: Transcript) -> NDArray[np.int64]:
+    """How much more the speaker says before someone else does. 0 if nobody else ever does."""
+    words = np.cumsum([len(sentence.spoken.split()) for sentence in transcript.sentences])
+    ends = np.append(np.where(_hands_over(transcript), words, np.inf), np.inf)
+    left = np.minimum.accumulate(ends[::-1])[:0:-1] - words
+    return np.nan_to_num(left, posinf=0).astype(np.int64)
 
 
 def _hands_over(transcript: Transcript) -> Flags:

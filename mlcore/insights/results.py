@@ -1,6 +1,6 @@
 """What the analysis says about a call. These are the objects that `tagmend insights` prints."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 
 @dataclass(slots=True)
@@ -18,6 +18,7 @@ class Concept:
     signals: dict[str, float]  # what each added to the score
     similar: list[str]  # the phrases merged into this one
     mentions: list[tuple[int, int, int]]  # sentence, start, end
+    group: str = ""  # the commonest wording of the same lemmas in all calls
 
 
 @dataclass(slots=True)
@@ -40,10 +41,10 @@ class Category:
 @dataclass(slots=True)
 class Insights:
     id: str | int
-    sentences: list[MarkedSentence]
-    concepts: list[Concept]
-    intents: list[Intent]
-    categories: list[Category]
+    sentences: list[MarkedSentence] = field(default_factory=list)
+    concepts: list[Concept] = field(default_factory=list)
+    intents: list[Intent] = field(default_factory=list)
+    categories: list[Category] = field(default_factory=list)
 
 
 def explained(signals: dict[str, float]) -> tuple[float, dict[str, float]]:

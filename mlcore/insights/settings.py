@@ -12,6 +12,7 @@ CONCEPT_WEIGHTS = {
     "frequency": 0.3,
     "specificity": 0.6,
     "relevance": 0.9,
+    "emphasis": 0.6,
     "pattern": 0.35,
     "position": 0.25,
     "group": 0.1,

@@ -30,12 +30,20 @@ def find_subject(transcript: Transcript, casual: Flags, vocabulary: Vocabulary) 
 class Meanings:
     """A vector for each content word. A phrase's is the sum of its words', and so costs nothing."""
 
-    def __init__(self, subjects: Sequence[Subject], encoder: Encoder) -> None:
-        lemmas = sorted({w for subject in subjects for own in subject.lemmas for w in own})
-        self._row = {lemma: row for row, lemma in enumerate(lemmas)}
-        vectors = encoder.encode(lemmas)
-        # Lone words all share one direction, which says only that they are lone words.
-        self._vectors = unit(vectors - vectors.sum(axis=0) / (len(lemmas) + 20))
+    def __init__(self, encoder: Encoder) -> None:
+        self._encoder = encoder
+        self._vectors: dict[str, Vectors] = {}
+        self._shared = np.zeros(encoder.width, dtype=np.float32)
+
+    def add(self, subjects: Sequence[Subject]) -> None:
+        lemmas = {lemma for subject in subjects for own in subject.lemmas for lemma in own}
+        new = sorted(lemmas - self._vectors.keys())
+        vectors = self._encoder.encode(new)
+        if not self._vectors:
+            # Lone words all share one direction, which says only that they are lone words.
+            self._shared = vectors.sum(axis=0) / (len(new) + 20)
+        self._vectors.update(zip(new, unit(vectors - self._shared), strict=True))
 
     def of(self, lemmas: Sequence[str]) -> Vectors:
-        return self._vectors[[self._row[lemma] for lemma in lemmas]]
+        rows = [self._vectors[lemma] for lemma in lemmas]
+        return np.array(rows, dtype=np.float32).reshape(len(rows), self._encoder.width)

@@ -1,7 +1,8 @@
 """Launching an analysis of a project's calls, and storing what it finds."""
 
+import re
 import shutil
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Any
 
 from django import forms
@@ -20,42 +21,46 @@ from mlcore.insights.settings import WEIGHTS_HELP, parse_weights
 ANALYSE, ADAPT = "insights.analyse", "insights.adapt"
 # Each kind, its list in a result, the field with its text, and how many the overview counts.
 PARTS = [
-    ("concept", "concepts", "phrase", 5),
+    ("concept", "concepts", "phrase", 3),
     ("intent", "intents", "text", 1),
     ("category", "categories", "name", 1),
 ]
-_BATCH = 200
+# What stands for the colon in a list of categories that is pasted from elsewhere.
+_DASH = re.compile(r"\s[-–—=]\s|\t")
 
 
 class AnalysisOptions(Options):
     categories = forms.CharField(
         widget=forms.Textarea({"rows": 5, "placeholder": "billing: invoices, charges and refunds"}),
-        help_text="One on each line, as name: description. Without any, calls are not tagged.",
+        help_text="Optional. One on each line, as name: description.",
     )
     weights = forms.CharField(max_length=500, help_text=WEIGHTS_HELP)
     adapt = forms.BooleanField(
         label="Adapt the encoder to these calls first", help_text="Adds a minute or two."
     )
 
-    def clean_categories(self) -> dict[str, str]:
-        lines = filter(str.strip, self.cleaned_data["categories"].splitlines())
-        categories: dict[str, str] = {}
-        for name, _, description in (map(str.strip, line.partition(":")) for line in lines):
-            categories[name] = f"{categories.get(name, '')} {description}".strip()
+    def clean_categories(self) -> dict[str, list[str]]:
+        categories: dict[str, list[str]] = {}
+        for line in filter(str.strip, self.cleaned_data["categories"].splitlines()):
+            name, _, text = (line if ":" in line else _DASH.sub(":", line.strip(), 1)).partition(
+                ":"
+            )
+            categories.setdefault(name.strip(), []).append(text.strip())
         return categories
 
     @classmethod
     def as_last_time(cls, project: Project) -> "AnalysisOptions":
         last = last_options(project)
         lines = (
-            f"{name}: {' '.join(' '.join(texts).split())}"
-            for name, texts in last.get("categories", {}).items()
+            f"{name}: {line}"
+            for name, documents in last.get("categories", {}).items()
+            for line in list(filter(str.strip, "\n".join(documents).splitlines())) or [""]
         )
         return cls(initial=last | {"categories": "\n".join(lines)})
 
 
 def last_options(project: Project) -> dict[str, Any]:
-    job = project.jobs.filter(kind=ANALYSE).order_by("pk").last()
+    job = _newest_job(project)
     return dict(job.options) if job else {}
 
 
@@ -69,34 +74,38 @@ def launch(
         if not project.calls.exists():
             raise InputError("The project has no calls. Import some on the Calls page.")
         if any(job.state in Job.UNFINISHED for job in newest_jobs(project)):
-            raise InputError("The calls are being analysed. Wait for that, or cancel its job.")
+            raise InputError("The calls are being analysed. Wait for that, or cancel it.")
         needs = [jobs.enqueue(project, ADAPT, "Adapt the encoder")] if adapt else []
         return jobs.enqueue(project, ANALYSE, "Analyse the calls", needs=needs, options=options)
 
 
 def newest_jobs(project: Project) -> list[Job]:
-    job = project.jobs.filter(kind=ANALYSE).order_by("pk").last()
+    job = _newest_job(project)
     return [*job.needs.all(), job] if job else []
+
+
+def _newest_job(project: Project) -> Job | None:
+    return project.jobs.filter(kind=ANALYSE).order_by("pk").last()
 
 
 def finished(project: Project) -> QuerySet[Analysis]:
     return project.analyses.exclude(finished_at=None).order_by("-pk")
 
 
-def write(analysis: Analysis, results: Sequence[tuple[int, dict[str, Any]]]) -> None:
-    """Each result comes with its call's key. Short transactions, so that review goes on."""
-    analysis.save()
-    for start in range(0, len(results), _BATCH):
-        batch = dict(results[start : start + _BATCH])
-        with transaction.atomic():
-            # A call may have been deleted meanwhile.
-            keys = list(Call.objects.filter(pk__in=batch).values_list("pk", flat=True))
-            CallResult.objects.bulk_create(
-                CallResult(analysis=analysis, call_id=key, data=batch[key]) for key in keys
-            )
-            Insight.objects.bulk_create(
-                insight for key in keys for insight in _indexed(analysis, key, batch[key])
-            )
+def start(project: Project, **fields: Any) -> Analysis:
+    return project.analyses.create(**fields)
+
+
+@transaction.atomic
+def write(analysis: Analysis, results: dict[int, dict[str, Any]]) -> None:
+    """Some of the results, by call. A call may have been deleted meanwhile."""
+    keys = list(Call.objects.filter(pk__in=results).values_list("pk", flat=True))
+    CallResult.objects.bulk_create(
+        CallResult(analysis=analysis, call_id=key, data=results[key]) for key in keys
+    )
+    Insight.objects.bulk_create(
+        insight for key in keys for insight in _indexed(analysis, key, results[key])
+    )
 
 
 def publish(analysis: Analysis) -> None:

@@ -1,10 +1,11 @@
 """Storing a project's calls."""
 
 from collections.abc import Sequence
-from dataclasses import asdict
 from typing import Any
 
+import orjson
 from django.db import transaction
+from more_itertools import chunked
 
 from annotator.models import Call, CallResult, Insight, Project
 from annotator.models.calls import KEY_LENGTH
@@ -17,7 +18,7 @@ def import_calls(project: Project, calls: Sequence[central.Call]) -> int:
     """All or nothing. Returns how many were new: a call that is already there is skipped."""
     contents: dict[str, dict[str, Any]] = {}
     for call in calls:
-        content = asdict(call)
+        content = orjson.loads(orjson.dumps(call))
         name = str(content.pop("id"))
         if not 0 < len(name) <= KEY_LENGTH:
             raise InputError(f"A call's id must have 1 to {KEY_LENGTH} characters.")
@@ -25,8 +26,8 @@ def import_calls(project: Project, calls: Sequence[central.Call]) -> int:
             raise InputError(f"Two different calls have the id {name}. Give each its own.")
     with labels.locked(project):
         known = [name for name in project.calls.values_list("name", flat=True) if name in contents]
-        for start in range(0, len(known), 500):
-            for row in project.calls.filter(name__in=known[start : start + 500]):
+        for names in chunked(known, 500):
+            for row in project.calls.filter(name__in=names):
                 if contents.pop(row.name) != row.content:
                     raise InputError(
                         f"The project has a different call with the id {row.name}. "
@@ -36,9 +37,13 @@ def import_calls(project: Project, calls: Sequence[central.Call]) -> int:
         return len(Call.objects.bulk_create(rows, batch_size=500))
 
 
-def to_central(call: Call) -> central.Call:
-    turns = [central.Turn(**turn) for turn in call.content["turns"]]
-    return central.Call(call.name, **call.content | {"turns": turns})
+def read(project: Project) -> dict[int, central.Call]:
+    """By their keys, in the order of import."""
+    calls = {}
+    for row in project.calls.order_by("pk").iterator(200):
+        turns = [central.Turn(**turn) for turn in row.content["turns"]]
+        calls[row.pk] = central.Call(row.name, **row.content | {"turns": turns})
+    return calls
 
 
 @transaction.atomic

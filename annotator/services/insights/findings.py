@@ -1,5 +1,6 @@
 """Reading an analysis, and rating what it found."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -59,6 +60,15 @@ def results_of(project: Project, calls: Sequence[Call]) -> dict[int, dict[str, A
     return dict(results.values_list("call", "data"))
 
 
+def next_to_mark(project: Project, after: int) -> int | None:
+    """The next call with insights that nobody has marked. After the last comes the first."""
+    analysis = analyses.finished(project).first()
+    found = Insight.objects.filter(call=OuterRef("pk"), kind__in=RATED_KINDS)
+    unmarked = project.calls.filter(Exists(found.filter(analysis=analysis)), ratings=None)
+    keys = unmarked.order_by("pk").values_list("pk", flat=True)
+    return keys.filter(pk__gt=after).first() or keys.filter(pk__lt=after).first()
+
+
 def rate(call: Call, reviewer: User, kind: str, text: str, useful: bool | None) -> None:
     """None withdraws the mark."""
     text = text[:KEY_LENGTH]
@@ -72,13 +82,16 @@ def rate(call: Call, reviewer: User, kind: str, text: str, useful: bool | None) 
 
 
 def rows(project: Project) -> Iterator[Sequence[str]]:
-    """A table of every concept, intent and category."""
-    yield "call", "kind", "rank", "text", "score", "group", "reasons"
+    """A table of every concept, intent and category, with the number of marks of each sort."""
+    yield "call", "kind", "rank", "text", "score", "group", "reasons", "useful", "noisy"
+    ratings = Rating.objects.filter(call__project=project)
+    marks = Counter(ratings.values_list("call", "kind", "text", "useful").iterator())
     results = CallResult.objects.filter(analysis=analyses.finished(project).first())
-    for data in results.order_by("call").values_list("data", flat=True).iterator(200):
+    for call, data in results.order_by("call").values_list("call", "data").iterator(200):
         for kind, part, field, _ in analyses.PARTS:
             for rank, item in enumerate(data[part], 1):
                 signals = [f"{name} {value}" for name, value in item["signals"].items() if value]
                 reasons = "; ".join(item.get("words", []) + signals)
-                cells = rank, item[field], item["score"], item.get("group", ""), reasons
+                counts = (marks[call, kind, item[field][:KEY_LENGTH], u] for u in (True, False))
+                cells = rank, item[field], item["score"], item.get("group", ""), reasons, *counts
                 yield data["id"], kind, *map(str, cells)

@@ -9,7 +9,7 @@ from mlcore.insights.calls import Call
 from mlcore.insights.formats import records, subtitles, table, transcript
 
 SUFFIXES = (".jsonl", ".json", ".csv", ".tsv", ".txt", ".vtt", ".srt")
-# A whole corpus is analysed in memory.
+# The calls of a file are held in memory.
 MAX_CHARACTERS = 100_000_000
 
 # Takes the path, the name for a call that has none, and the encoding.
@@ -25,7 +25,7 @@ def read_calls(path: Path, encoding: str = "", *, name: str = "") -> list[Call]:
         try:
             for call in _reader_for(file, known_as, encoding)(file, known_as.stem, encoding):
                 calls.append(call)
-                characters += sum(len(turn.text) for turn in call.turns)
+                characters += call.characters
                 if characters > MAX_CHARACTERS:
                     raise FileError(file, f"over {MAX_CHARACTERS:,} characters of talk; split it")
         except FileError as error:

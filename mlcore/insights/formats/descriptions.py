@@ -9,11 +9,17 @@ from mlcore.errors import InputError
 
 MAX_CATEGORIES = 1000
 MAX_NAME = 200
+_DOCUMENTS = (".txt", ".md")
 
 
 def read_categories(path: Path, *, name: str = "") -> dict[str, list[str]]:
-    """A folder holds NAME.txt, or a folder NAME of text files, for each category."""
+    """A folder holds NAME.txt, or a folder NAME of text files, for each category.
+
+    `name` stands for the path, for an upload. One named NAME.txt describes that category alone.
+    """
     try:
+        if Path(name).suffix.lower() in _DOCUMENTS:
+            return checked_categories({Path(name).stem: "\n".join(read_lines(path))})
         if path.is_dir():
             return checked_categories(_documents(path))
         values = [value for _, value in read_json_values(path)]
@@ -45,7 +51,7 @@ def _documents(folder: Path) -> dict[str, list[str]]:
     documents: dict[str, list[str]] = {}
     for file in sorted(folder.rglob("*")):
         parts = file.relative_to(folder).parts
-        if file.suffix.lower() in (".txt", ".md") and not any(p.startswith(".") for p in parts):
+        if file.suffix.lower() in _DOCUMENTS and not any(p.startswith(".") for p in parts):
             name = parts[0] if len(parts) > 1 else file.stem
             documents.setdefault(name, []).append("\n".join(read_lines(file)))
     return documents

@@ -1,7 +1,8 @@
 """The names under which JSON keys and CSV columns are recognised."""
 
-import re
 from collections.abc import Iterable
+
+from mlcore.corpus.formats.names import match_names
 
 # In order of preference.
 _NAMES = {
@@ -13,5 +14,4 @@ _NAMES = {
 
 
 def find_field(meaning: str, names: Iterable[str]) -> str | None:
-    plain = {re.sub(r"[\W_]", "", name.casefold()): name for name in names}
-    return next((plain[name] for name in _NAMES[meaning].split() if name in plain), None)
+    return next(iter(match_names(_NAMES[meaning], tuple(names))), None)

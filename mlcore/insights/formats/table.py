@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from itertools import islice
 from pathlib import Path
 
-from mlcore.corpus.cells import unescape_cell
+from mlcore.corpus.cells import SEPARATORS, split_row, unescape_cell
 from mlcore.corpus.decoding import FileError, read_lines
 from mlcore.corpus.limits import MAX_RECORD_CHARACTERS
 from mlcore.insights.calls import Call, Turn
@@ -19,8 +19,8 @@ csv.field_size_limit(MAX_RECORD_CHARACTERS)
 def find_header(lines: list[str]) -> tuple[int, str, list[str]] | None:
     """The header's index, below any title; the separator; and the names of the columns."""
     for index, line in enumerate(lines):
-        for separator in ",;\t|":
-            names = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
+        for separator in SEPARATORS:
+            names = split_row(line, separator)
             others = find_field("call", names) or find_field("speaker", names)
             if find_field("text", names) and (others or index == 0):
                 return index, separator, names

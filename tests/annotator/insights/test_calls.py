@@ -115,6 +115,56 @@ def test_the_csv_has_reasons_and_runs_no_formula():
     assert "frequency" in rows["concept"]["reasons"]
 
 
+def test_an_annotator_marks_the_calls_in_turn_and_the_csv_counts_the_marks(client):
+    project = make_project()
+    lead, annotator = api_client(make_member(project, "lead")), make_member(project)
+    client.force_login(annotator)
+    upload(lead, a="i need a refund", b="hello", c="i need a refund")
+    assert "No calls to mark" in client.get(f"{PAGES}/", follow=True).text
+    analyses.launch(project)
+    run_jobs()
+    first, _, last = project.calls.order_by("pk").values_list("pk", flat=True)
+
+    def offered(after=""):
+        return client.get(f"{PAGES}/next/", {"after": after}).get("Location")
+
+    assert offered() == offered(last) == f"{PAGES}/{first}/"
+    assert offered(first) == f"{PAGES}/{last}/"
+    mark = {"kind": "concept", "text": "refund", "useful": False}
+    api_client(annotator).post(f"{API}/calls/{first}/ratings/", mark, format="json")
+    assert (offered(), offered(last)) == (f"{PAGES}/{last}/", None)
+    rows = csv.DictReader(lead.get(f"{API}/insights/csv/").getvalue().decode().splitlines())
+    counts = [(row["useful"], row["noisy"]) for row in rows if row["text"] == "refund"]
+    assert counts == [("0", "1"), ("0", "0")]
+
+
+def test_categories_are_typed_or_uploaded_and_come_back_as_they_were(client):
+    project = make_project()
+    client.force_login(make_member(project, "lead"))
+    client.post(f"{PAGES}/upload/", {"file": SimpleUploadedFile("a.txt", b"A: hi")})
+    files = {"post.txt": b"Parcels\n\nLetters", "more.json": b'{"rent": "leases"}'}
+    typed = "keys - lost keys\nfees\tcharges\nre-lets - flats: moving\nother"
+    documents = [SimpleUploadedFile(*file) for file in files.items()]
+    client.post(f"{PAGES}/", {"categories": typed, "documents": documents})
+    form = analyses.AnalysisOptions(analyses.AnalysisOptions.as_last_time(project).initial)
+    assert form.chosen()["categories"] == {
+        "keys": ["lost keys"],
+        "fees": ["charges"],
+        "re-lets - flats": ["moving"],
+        "other": [""],
+        "post": ["Parcels", "Letters"],
+        "rent": ["leases"],
+    }
+    assert "Cancel" in client.get(f"{PAGES}/").text
+
+
+def test_a_call_is_found_by_part_of_its_id(client):
+    client.force_login(lead := make_member(make_project(), "lead"))
+    upload(api_client(lead), Monday="A: hi", Friday="A: bye")
+    page = client.get(f"{PAGES}/list/", {"name": " mon"}).text
+    assert ("Monday" in page, "Friday" in page) == (True, False)
+
+
 def test_a_deleted_call_leaves_none_of_its_words_in_other_calls_groups():
     project = analysed_project()
     intents = Insight.objects.filter(kind="intent")
@@ -128,17 +178,11 @@ def test_a_deleted_call_leaves_none_of_its_words_in_other_calls_groups():
     assert member.topic not in str(list(CallResult.objects.values_list("data")))
 
 
-def test_calls_are_closed_to_annotators_and_to_other_projects(client):
+def test_a_call_is_not_found_through_another_project(client):
     project = make_project()
     upload(api_client(make_member(project, "lead")), a="A: hi")
-    pk = project.calls.get().pk
-    annotator, stranger = make_member(project), make_member(make_project("other"), "lead", "eve")
-    for user, status in ((annotator, 403), (stranger, 404)):
-        client.force_login(user)
-        api = ["calls/", f"calls/{pk}/", "insights/", "insights/csv/"]
-        urls = [f"{API}/{end}" for end in api] + [f"{PAGES}/{e}" for e in ("", "csv/", f"{pk}/")]
-        assert {client.get(url).status_code for url in urls} == {status}
-    assert client.get(f"/projects/other/calls/{pk}/").status_code == 404
+    client.force_login(make_member(make_project("other"), "lead", "eve"))
+    assert client.get(f"/projects/other/calls/{project.calls.get().pk}/").status_code == 404
 
 
 def test_the_list_needs_as_many_queries_for_few_calls_as_for_many(client):

@@ -1,4 +1,6 @@
+from collections import Counter, defaultdict
 from dataclasses import replace
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -7,12 +9,14 @@ from hypothesis import strategies as st
 
 from annotator.demo.calls import CATEGORIES, generate
 from mlcore.errors import InputError
-from mlcore.insights import categories, grouping
+from mlcore.insights import analysis, categories, grouping
 from mlcore.insights.adaptation import adapt
 from mlcore.insights.analysis import analyse
 from mlcore.insights.calls import Call, Turn
+from mlcore.insights.concepts import rank_concepts
 from mlcore.insights.encoder import Encoder, unit
 from mlcore.insights.parsing import parse, spoken
+from mlcore.insights.phrases import Phrase
 from mlcore.insights.questions import by_rules
 from mlcore.insights.results import Category, Concept, Insights, Intent, MarkedSentence
 from mlcore.insights.scoring import score
@@ -38,7 +42,8 @@ def run(calls, **options):
 
 @pytest.fixture(scope="module")
 def refund():
-    return run([REFUND])[0]
+    # The emphasis of an untrained encoder is noise.
+    return run([REFUND], weights={"emphasis": 0})[0]
 
 
 @pytest.fixture(scope="module")
@@ -80,6 +85,18 @@ def test_mentions_point_at_the_phrase(refund):
     concept = next(c for c in refund.concepts if c.phrase == "double charge")
     said = [refund.sentences[n].text[start:end] for n, start, end in concept.mentions]
     assert said == ["double charge"] * 2
+
+
+def test_a_short_phrase_heads_its_group_whichever_of_its_kin_rank_near_it():
+    kin = {"fee": "N", "late fee": "AN", "refund of late fee": "NpAN"}
+    words = ["fee", "late", "refund"]
+    phrases = [
+        Phrase(text, tuple(w for w in words if w in text), shape, Counter([text]), [(n, 0, 1)])
+        for n, (text, shape) in enumerate(kin.items())
+    ]
+    meanings = SimpleNamespace(of=lambda lemmas: np.eye(3)[list(map(words.index, lemmas))])
+    [concept] = rank_concepts(phrases, {}, np.zeros(3), meanings, defaultdict(int, position=1))
+    assert (concept.phrase, concept.similar) == ("late fee", ["fee", "refund of late fee"])
 
 
 def test_weights_change_the_signals(refund):
@@ -130,6 +147,37 @@ def test_like_intents_are_grouped_under_the_most_typical(monkeypatch, sample):
     assert [intent.group for intent in intents] == ["refund", "refund", "refund", "late"] * 10
 
 
+def test_wordings_of_one_concept_share_a_group_across_calls():
+    texts = ["i need to renew my permit", "i must renew the permit", "please renew the permit"]
+    results = run([Call(n, [Turn(text)]) for n, text in enumerate(texts)], weights={"pattern": 9})
+    assert results[0].concepts[0].phrase == "renew my permit"
+    assert {result.concepts[0].group for result in results} == {"renew the permit"}
+
+
+def test_many_calls_are_read_in_batches_and_compared_as_a_whole(monkeypatch, corpus):
+    sizes, transcribe = [], analysis.transcribe
+
+    def counted(calls, *more):
+        sizes.append(len(calls))
+        return transcribe(calls, *more)
+
+    calls = list(generate(40))
+    monkeypatch.setattr(analysis, "transcribe", counted)
+    monkeypatch.setattr(analysis, "BATCH_CHARACTERS", sum(c.characters for c in calls) // 2 + 1)
+    results = run(calls, categories={name: [text] for name, text in CATEGORIES.items()})
+    assert sizes == [20, 20]
+    for batched, whole in zip(results, corpus, strict=True):
+        assert (batched.id, batched.categories[0].name) == (whole.id, whole.categories[0].name)
+        assert batched.intents[0].group == whole.intents[0].group
+
+
+def test_a_words_pull_depends_on_its_own_text_alone():
+    encoder, words = Encoder(tiny_bert()), ["refund", "invoice"]
+    together = encoder.pulls([["parcel"] * 200, [], words])
+    assert len(together) == 202
+    assert together[-2:] == pytest.approx(encoder.pulls([words]), rel=0.02)
+
+
 def test_sentences_that_most_categories_share_are_left_out():
     documents = {name: [f"Follow the usual script.\nAbout {name}."] for name in ("rent", "keys")}
     assert [s.text for s in categories.own_sentences(documents)[0]] == ["rent", "About rent."]
@@ -152,11 +200,27 @@ def test_feature_selection_drops_the_words_that_tell_nothing_apart(monkeypatch):
         ("have a good day", False),
         ("which is good for us", False),
         ("oh did you", False),
+        ("she said do you have the form", False),
     ],
 )
 def test_questions_are_known_by_word_order(text, asks):
     transcript = Transcript(parse([text])[text], [0], [""], None)
     assert by_rules(transcript)[0].tolist() == [asks]
+
+
+@pytest.mark.parametrize(
+    ("question", "more", "asks"),
+    [
+        ("what is it called", "never mind " * 2, True),
+        ("what is it called", "never mind " * 10, False),
+        ("can you help", "never mind " * 10, True),
+    ],
+)
+def test_a_speaker_who_talks_on_was_only_musing(question, more, asks):
+    texts = [question, more, "fine"]
+    sentences = [sentence for own in parse(texts).values() for sentence in own]
+    assert by_rules(Transcript(sentences, [0, 1, 2], list("aab"), None))[0][0] == asks
+    assert by_rules(Transcript(sentences, [0, 1, 2], list("aaa"), None))[0][0]
 
 
 def test_a_long_unpunctuated_turn_is_cut_and_loses_no_word():
