@@ -12,8 +12,9 @@ from unittest.mock import patch
 
 from django.conf import settings
 from django.contrib.auth.models import User
+from more_itertools import chunked
 
-from annotator.models import Analysis, Evaluation, Flag, Project, Role
+from annotator.models import Evaluation, Flag, Project, Role
 from annotator.services import accounts, attempts, evaluations, projects, scans, training
 from annotator.services.importing import import_utterances
 from annotator.services.insights import analyses, calls
@@ -133,7 +134,8 @@ def _add_calls(project, file, count):
     numbered = zip(range(count), cycle(real), strict=False)
     calls.import_calls(project, [replace(call, id=text.call_name(n)) for n, call in numbered])
     analyses.launch(project, categories=_CATEGORIES)
-    job, analysis = attempts.claim("benchmark"), Analysis(project=project)
+    job, analysis = attempts.claim("benchmark"), analyses.start(project)
     keys = project.calls.order_by("pk").values_list("pk", flat=True)
-    analyses.write(analysis, list(zip(keys, cycle(results), strict=False)))
+    for batch in chunked(zip(list(keys), cycle(results), strict=False), 200):
+        analyses.write(analysis, dict(batch))
     attempts.finish(job, lambda: analyses.publish(analysis))
