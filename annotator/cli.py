@@ -38,6 +38,11 @@ def main() -> None:
             "`tagmend COMMAND --help` lists a command's options.\n"
         )
         return
+    if sys.argv[1:] in (["--version"], ["version"]):
+        from importlib.metadata import version
+
+        sys.stdout.write(f"{version('tagmend')}\n")
+        return
     # Starting up and importing make many objects and few cycles. This saves a tenth of the time.
     gc.set_threshold(50_000)
     os.environ["DJANGO_SETTINGS_MODULE"] = "annotator.settings"

@@ -1,10 +1,12 @@
 """Django settings. Operators change them through TAGMEND_* environment variables."""
 
 import sys
+from collections.abc import Sequence
 from datetime import timedelta
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
+from zoneinfo import ZoneInfo
 
 import django_stubs_ext
 import environ
@@ -19,18 +21,28 @@ django_stubs_ext.monkeypatch()
 env = environ.Env()
 env.prefix = "TAGMEND_"
 
+
+def _address(name: str, schemes: Sequence[str], example: str) -> str:
+    address: str = env.str(name, "")
+    scheme, _, place = address.partition("://")
+    if address and not (scheme in schemes and place):
+        sys.exit(f"tagmend: TAGMEND_{name} must look like {schemes[0]}://{example}")
+    return address
+
+
 BASE_DIR = Path(__file__).resolve().parent.parent
 HOME = Path(env.str("HOME", "") or user_data_dir("tagmend")).expanduser().resolve()
 # Scan scores and models. Workers on several hosts must share this folder.
 ARTEFACTS = Path(env.str("ARTEFACTS", "") or HOME / "artefacts").expanduser().resolve()
-SECRET_KEY = prepare_home(HOME)
+try:
+    SECRET_KEY = prepare_home(HOME)
+except OSError as error:
+    sys.exit(f"tagmend: {HOME} cannot be used ({error.strerror}). Set TAGMEND_HOME to a folder.")
 ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]"]
 
 # The address that users open, when it is not this machine's own. With https, a proxy does the TLS.
-PUBLIC_URL = urlsplit(env.str("PUBLIC_URL", ""))
-if PUBLIC_URL.geturl():
-    if PUBLIC_URL.scheme not in ("http", "https") or not PUBLIC_URL.hostname:
-        sys.exit("tagmend: TAGMEND_PUBLIC_URL must look like https://tagmend.example.com")
+PUBLIC_URL = urlsplit(_address("PUBLIC_URL", ["https", "http"], "tagmend.example.com"))
+if PUBLIC_URL.hostname:
     ALLOWED_HOSTS.append(PUBLIC_URL.hostname)
     CSRF_TRUSTED_ORIGINS = [f"{PUBLIC_URL.scheme}://{PUBLIC_URL.netloc}"]
 BEHIND_TLS = PUBLIC_URL.scheme == "https"
@@ -70,12 +82,14 @@ _EMBEDDED_DATABASE = {
         "timeout": 20,
     },
 }
+_database_url = _address("DATABASE_URL", ["postgres", "postgresql"], "user:password@host/name")
 _database: dict[str, Any] = (
-    env.db("DATABASE_URL") if env.str("DATABASE_URL", "") else _EMBEDDED_DATABASE
+    env.db_url_config(_database_url) if _database_url else _EMBEDDED_DATABASE
 )
 DATABASES = {"default": {**_database, "CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
-BROKER_URL = env.str("REDIS_URL", "") or f"sqla+sqlite:///{HOME / 'broker.sqlite3'}"
+_redis_url = _address("REDIS_URL", ["redis", "rediss"], "host:6379/0")
+BROKER_URL = _redis_url or f"sqla+sqlite:///{HOME / 'broker.sqlite3'}"
 
 INSTALLED_APPS = [
     "annotator",
@@ -129,7 +143,11 @@ STATICFILES_DIRS = [BASE_DIR / "static"]
 # Serve the files where they are, so that there is no collectstatic step.
 WHITENOISE_USE_FINDERS = True
 USE_I18N = False
-TIME_ZONE = env.str("TIME_ZONE", "UTC")
+TIME_ZONE = env.str("TIME_ZONE", "") or "UTC"
+try:
+    ZoneInfo(TIME_ZONE)
+except (KeyError, OSError, ValueError):
+    sys.exit("tagmend: TAGMEND_TIME_ZONE must name a zone, such as Europe/Paris.")
 
 LOGIN_URL = "login"
 LOGIN_REDIRECT_URL = "home"

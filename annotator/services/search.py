@@ -1,7 +1,6 @@
 """Finding utterances."""
 
 import re
-from typing import Any
 
 from django.db import connection
 from django.db.models import BooleanField, Exists, F, Func, OuterRef, Q, QuerySet, Value
@@ -70,12 +69,14 @@ def with_neighbours(utterance: Utterance) -> list[Utterance]:
     return [*list(before)[::-1], utterance, *after[:_TURNS_EACH_SIDE]]
 
 
-def _contains(text: str) -> Any:
+def _contains(text: str) -> Q:
     if text.isascii() or connection.vendor != "sqlite":
         return Q(text__icontains=text)
     # SQLite's LIKE ignores the case of ASCII letters only, so spell out both cases of each.
     pattern = "".join(map(_either_case, text))
-    return Func(Value(f"*{pattern}*"), "text", function="GLOB", output_field=BooleanField())
+    matches = Func(Value(f"*{pattern}*"), "text", function="GLOB", output_field=BooleanField())
+    # LIKE is several times quicker, so it rules most rows out first.
+    return Q(text__icontains=max(re.split(r"[^ -~]", text), key=len)) & Q(matches)
 
 
 def _either_case(character: str) -> str:

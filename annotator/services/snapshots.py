@@ -5,9 +5,8 @@ from dataclasses import dataclass
 
 from annotator.models import Change, Project, Snapshot, Split, Utterance
 from annotator.services.labels import history
+from annotator.services.rows import BATCH
 from mlcore.corpus import utterance as central
-
-_CHUNK = 2000
 
 
 def take(project: Project) -> Snapshot:
@@ -22,11 +21,10 @@ def read(
 
     With `original`, the labels are the newest imported ones.
     """
-    first, end = (
-        (positions.start, min(positions.stop, split.size)) if positions else (0, split.size)
-    )
-    for start in range(first, end, _CHUNK):
-        places = (start, min(start + _CHUNK, end) - 1)
+    wanted = range(split.size) if positions is None else positions
+    end = min(wanted.stop, split.size)
+    for start in range(wanted.start, end, BATCH):
+        places = (start, min(start + BATCH, end) - 1)
         chunk = Utterance.objects.filter(split=split, position__range=places).order_by("position")
         rows = list(
             chunk.values_list(

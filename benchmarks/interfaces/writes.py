@@ -7,6 +7,7 @@ from itertools import islice
 from django.db.models import Count
 
 from annotator.models import Job, Mention, Project, Queue, ReviewItem
+from annotator.views.paging import PAGE_SIZE
 from benchmarks.interfaces import text
 from benchmarks.interfaces.building import PASSWORD, PROJECT
 from benchmarks.interfaces.web import API, PAGES
@@ -49,6 +50,18 @@ def bulk_fix(web):
         body, note = {"places": [one["place"] for one in found]}, f"{len(found)} mentions"
         fix = web.call("POST", f"/api/v1/verdicts/{key}/bulk-fix/", body, note=note)
         web.call("DELETE", f"/api/v1/bulk-fixes/{fix['key']}/", note=note)
+
+
+def phrase_fix(web):
+    """A full page of the commonest phrase gets another type."""
+    project = _project()
+    mentions = Mention.objects.filter(split=project.splits.get(name="train"))
+    phrase, label, _ = mentions.values_list("phrase", "label").annotate(n=Count("*")).latest("n")
+    rows = mentions.filter(phrase=phrase, label=label).values_list("utterance", "utterance__change")
+    other = next(name for name in project.entity_types if name != label)
+    form = {"entity": phrase, "label": other, "seen": [f"{a}:{b}" for a, b in rows[:PAGE_SIZE]]}
+    web.submit(f"{PAGES}browse/fix/", form)
+    web.submit(f"{PAGES}browse/fix/{project.changes.latest('pk').pk}/undo/")
 
 
 def editing(web):
@@ -150,7 +163,6 @@ def calls(web):
     concept = first.insights.filter(kind="concept").earliest("pk")
     mark = {"kind": "concept", "text": concept.text, "useful": True}
     web.call("POST", f"{API}calls/{first.pk}/ratings/", mark)
-    web.submit(f"{PAGES}calls/{first.pk}/", mark)
     web.call("DELETE", f"{API}calls/{first.pk}/")
     web.submit(f"{PAGES}calls/{second.pk}/delete/")
 
@@ -176,6 +188,7 @@ def uploading(web):
 
 def removing(web):
     """The first call is the slowest to erase, since all the others move up."""
+    _cancel_jobs()
     web.call("POST", f"{API}prune/", is_bulk=True)
     web.submit(f"{PAGES}settings/data/prune/", is_bulk=True)
     web.call("POST", f"{API}erase-call/", {"call": text.call_name(0)})
@@ -195,8 +208,8 @@ def holding_out(web):
 
 
 SITTINGS = [
-    review, bulk_fix, editing, sampling, settings, account, narrowing, models, launching, calls,
-    uploading, removing, holding_out,
+    review, bulk_fix, phrase_fix, editing, sampling, settings, account, narrowing, models,
+    launching, calls, uploading, removing, holding_out,
 ]  # fmt: skip
 
 

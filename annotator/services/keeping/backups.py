@@ -37,6 +37,8 @@ def back_up(file: Path, slugs: Sequence[str] = (), progress: Progress = silent) 
     """Write these projects, or everything, as it stood at one moment. Returns their slugs."""
     if file.exists():
         raise InputError(f"{file} exists already. Name a new file.")
+    if not file.parent.is_dir():
+        raise InputError(f"There is no folder {file.parent}.")
     # Beside the target, so that it appears whole or not at all.
     with tempfile.TemporaryDirectory(dir=file.parent) as scratch:
         draft = Path(scratch, "backup.zip")
@@ -59,11 +61,14 @@ def back_up(file: Path, slugs: Sequence[str] = (), progress: Progress = silent) 
 
 def restore(file: Path, slugs: Sequence[str] = (), progress: Progress = silent) -> list[str]:
     """Add these projects of the backup, or all. Each appears whole or not at all."""
-    with tempfile.TemporaryDirectory(dir=settings.ARTEFACTS) as scratch:
+    deletion.purge()
+    with (
+        importing.exclusive(),
+        tempfile.TemporaryDirectory(prefix=deletion.UNPACKED, dir=settings.ARTEFACTS) as scratch,
+    ):
         progress(0, "Unpacking")
         _unpack(file, Path(scratch))
-        deletion.purge()
-        with sqlite_store(Path(scratch, _STORE)) as source, importing.exclusive():
+        with sqlite_store(Path(scratch, _STORE)) as source:
             projects = _chosen(list(Project.with_hidden.using(source)), slugs)
             if taken := Project.with_hidden.filter(slug__in=[one.slug for one in projects]):
                 raise InputError(

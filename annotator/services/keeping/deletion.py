@@ -3,6 +3,7 @@
 import shutil
 from array import array
 
+from django.conf import settings
 from django.db import DEFAULT_DB_ALIAS, connection, transaction
 from django.db.models import QuerySet
 from more_itertools import chunked
@@ -13,6 +14,9 @@ from annotator.services.keeping.tables import project_tables, rows_of
 from annotator.services.rows import BATCH
 from mlcore.errors import InputError
 from mlcore.progress import Progress, silent
+
+# Starts the name of the folder that a restore unpacks into. No slug has a dot.
+UNPACKED = ".unpacked-"
 
 
 @transaction.atomic
@@ -32,6 +36,8 @@ def purge(progress: Progress = silent) -> None:
     """Remove the hidden projects. That also undoes a restore that was cut short."""
     # A restore that is under way holds this lock until its projects are visible.
     with importing.exclusive():
+        for folder in settings.ARTEFACTS.glob(f"{UNPACKED}*"):
+            shutil.rmtree(folder)
         for project in hidden():
             shutil.rmtree(project.folder, ignore_errors=True)
             _delete_rows(project, progress)

@@ -1,6 +1,5 @@
 """The audit: a random sample of the unread training utterances, and what it says of the rest."""
 
-import random
 from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
@@ -79,17 +78,18 @@ def start(project: Project, size: int) -> None:
         if earlier and earlier.is_outdated:
             _withdraw(earlier.audit)
         split = project.splits.get(name=SplitName.TRAIN)
-        population = list(samples.unread(split).values_list("pk", flat=True))
+        sample, population = samples.draw(split, size)
         if not population:
             raise InputError("The training split has no labelled utterance that is still unread.")
-        sample = random.sample(population, min(size, len(population)))
         queue = project.queues.create(split=split, kind=Queue.Kind.AUDIT)
-        samples.add_in_random_order(queue, Utterance.objects.filter(pk__in=sample))
+        samples.add_in_random_order(
+            queue, Utterance.objects.filter(split=split, position__in=sample)
+        )
         Audit.objects.create(
             queue=queue,
             number=project.version,
             split_size=split.size,
-            population=len(population),
+            population=population,
             size=len(sample),
         )
 

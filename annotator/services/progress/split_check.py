@@ -4,8 +4,11 @@ A ranked review would pull the test labels towards the models that they are mean
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 
-from annotator.models import Project, Queue, SplitName, Status
+from django.db.models import Exists, OuterRef, QuerySet
+
+from annotator.models import Project, Queue, Split, SplitName, Status, Utterance
 from annotator.services import labels
 from annotator.services.progress import samples
 from mlcore.errors import InputError
@@ -13,13 +16,17 @@ from mlcore.errors import InputError
 
 @dataclass(frozen=True)
 class SplitCheck:
+    split: Split
     total: int
     checked: int
     corrected: int
     # None until a lead starts the check.
     queue: Queue | None
-    # Unread utterances that are not in the queue: all at first, later those of a new import.
-    unqueued: int
+
+    @cached_property
+    def unqueued(self) -> int:
+        """How many `start` would add: at first all that are unread, later those of a new import."""
+        return _unqueued(self.split, self.queue)[: samples.MAX_ADDED].count()
 
     @property
     def share(self) -> float | None:
@@ -28,14 +35,12 @@ class SplitCheck:
 
 def status(project: Project) -> SplitCheck:
     split = project.splits.get(name=SplitName.TEST)
-    queue = split.queues.filter(kind=Queue.Kind.TEST_CHECK).first()
-    unread = samples.unread(split)
     return SplitCheck(
+        split=split,
         total=samples.labelled(split).count(),
         checked=split.count_reviewed(),
         corrected=split.settled.filter(status=Status.CORRECTED).count(),
-        queue=queue,
-        unqueued=(samples.not_in(queue, unread) if queue else unread).count(),
+        queue=split.queues.filter(kind=Queue.Kind.TEST_CHECK).first(),
     )
 
 
@@ -45,4 +50,9 @@ def start(project: Project) -> None:
         if not samples.unread(split).exists():
             raise InputError("The test split has no labelled utterance that is still unchecked.")
         queue, _ = project.queues.get_or_create(split=split, kind=Queue.Kind.TEST_CHECK)
-        samples.add_in_random_order(queue, samples.not_in(queue, samples.unread(split)))
+        samples.add_in_random_order(queue, _unqueued(split, queue))
+
+
+def _unqueued(split: Split, queue: Queue | None) -> QuerySet[Utterance]:
+    unread = samples.unread(split)
+    return unread.exclude(Exists(queue.items.filter(utterance=OuterRef("pk")))) if queue else unread

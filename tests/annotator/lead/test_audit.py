@@ -157,9 +157,19 @@ def test_the_test_split_is_checked_in_random_order_and_new_utterances_can_join(l
     assert not any(item["suggestion"] for item in items)
     assert lead.read("progress/test-check/")["share"] == 0.75
     add_utterances(lead.project, "test", [RIGHT])
-    assert "Add 1 new utterance" in lead.page("progress/")
+    assert "Add 1 more utterance" in lead.page("progress/")
     lead.submit("progress/test-check/")
     assert len(work_through(lead, queue)) == 6
     check = lead.read("progress/test-check/")
     assert (check["share"], check["corrected"]) == (1, 20)
     assert lead.call("post", "progress/test-check/").status_code == 400
+
+
+def test_a_large_test_split_joins_the_check_a_part_at_a_time(lead_of, monkeypatch):
+    monkeypatch.setattr("annotator.services.progress.samples.MAX_ADDED", 10)
+    lead = lead_of(train=[RIGHT], test=[WRONG] * 25)
+    queue = lead.call("post", "progress/test-check/").json()["queue"]
+    positions = sorted(item["utterance"]["position"] for item in work_through(lead, queue))
+    assert len(positions) == 10
+    assert positions != list(range(10))
+    assert "Add 10 more utterances" in lead.page("progress/")
