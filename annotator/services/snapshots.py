@@ -3,7 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from annotator.models import Change, Project, Snapshot, Split, Utterance
+from django.db.models import OuterRef, QuerySet, Subquery
+
+from annotator.models import Change, Project, Revision, Snapshot, Split, Utterance
 from annotator.services.labels import history
 from annotator.services.rows import BATCH
 from mlcore.corpus import utterance as central
@@ -12,6 +14,14 @@ from mlcore.corpus import utterance as central
 def take(project: Project) -> Snapshot:
     project.refresh_from_db(fields=["version", "entity_types"])
     return Snapshot.objects.get_or_create(project=project, number=project.version)[0]
+
+
+def imports_into(split: Split) -> QuerySet[Change]:
+    # An import writes to one split, so any one of its revisions names it. Asked whether one
+    # exists in the split, SQLite would walk the whole split for each change.
+    written = Revision.objects.filter(change=OuterRef("pk")).values("utterance__split")[:1]
+    imports = Change.objects.filter(project=split.project_id, reason=Change.Reason.IMPORT)
+    return imports.alias(split=Subquery(written)).filter(split=split.pk)
 
 
 def read(

@@ -6,8 +6,8 @@ from functools import cached_property
 
 from django.db.models import Count, OuterRef, Q, QuerySet, Subquery
 
-from annotator.models import Audit, Change, Project, Queue, Revision, SplitName, Status, Utterance
-from annotator.services import labels
+from annotator.models import Audit, Project, Queue, Revision, SplitName, Status, Utterance
+from annotator.services import labels, snapshots
 from annotator.services.progress import samples
 from mlcore.errors import InputError
 from mlcore.review.estimates import Estimate, estimate_wrong, still_wrong
@@ -150,12 +150,7 @@ def _count_since_draw(audit: Audit, utterances: QuerySet[Utterance]) -> tuple[in
 
 def _is_outdated(audit: Audit) -> bool:
     split = audit.queue.split
-    imports = Change.objects.filter(
-        project=split.project_id, number__gt=audit.number, reason=Change.Reason.IMPORT
-    )
-    # An import writes to one split, so any one of its revisions names it.
-    written = Revision.objects.filter(change=OuterRef("pk")).values("utterance__split")[:1]
-    has_import = imports.alias(split=Subquery(written)).filter(split=split.pk).exists()
+    has_import = snapshots.imports_into(split).filter(number__gt=audit.number).exists()
     return has_import or split.size != audit.split_size
 
 
