@@ -10,7 +10,7 @@ from typing import Any, Generic, ParamSpec, TypeVar
 
 from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.models import Expression, Field, Model, QuerySet
-from django.db.models.query import get_related_populators  # type: ignore[attr-defined]
+from django.db.models.query import get_related_populators
 
 P = ParamSpec("P")
 M = TypeVar("M", bound=Model)
@@ -25,7 +25,7 @@ class Prepared(Generic[P, M]):
 
     def __init__(self, build: Callable[P, QuerySet[M]]) -> None:
         self._build: Callable[..., QuerySet[M]] = build
-        self._statement = lru_cache(self._compile)
+        self._statement: Callable[..., _Statement] = lru_cache(self._compile)
 
     def all(self, *values: P.args, **choices: P.kwargs) -> list[M]:
         return self._statement(len(values), **choices).run(values)
@@ -61,12 +61,15 @@ class _Placeholder(Expression):
         super().__init__(output_field=Field())
         self.place = place
 
-    def as_sql(self, compiler: Any, connection: Any) -> tuple[str, list[Any]]:
+    def as_sql(self, compiler: Any, connection: Any) -> tuple[str, Any]:
         return "%s", [self]
 
 
 class _Statement:
-    """What Django's `ModelIterable` does, with all that is the same each time done beforehand."""
+    """What Django's `ModelIterable` does, with all that is the same each time done beforehand.
+
+    It leans on parts of Django that are not public, so compare the two when Django is upgraded.
+    """
 
     def __init__(self, rows: QuerySet[Any]) -> None:
         compiler: Any = rows.query.get_compiler(DEFAULT_DB_ALIAS)
@@ -76,7 +79,7 @@ class _Statement:
         self._own = compiler.klass_info["select_fields"]
         self._names = [columns[place].target.attname for place in self._own]
         self._converters = compiler.get_converters(columns)
-        self._related = get_related_populators(compiler.klass_info, compiler.select, rows.db)
+        self._related = get_related_populators(compiler.klass_info, compiler.select, rows.db)  # type: ignore[call-arg]
 
     def run(self, values: Sequence[Any]) -> list[Any]:
         connection = connections[DEFAULT_DB_ALIAS]

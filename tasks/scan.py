@@ -5,7 +5,8 @@ from numpy.typing import NDArray
 
 from annotator.models import Job, Scan
 from annotator.services import ranking
-from annotator.services.scan_order import READ_BY_A_PERSON, UTTERANCE_IDS, ScanOrder
+from annotator.services.labels import READ_BY_A_PERSON
+from annotator.services.scan_order import UTTERANCE_IDS, ScanOrder
 from annotator.services.snapshots import Labelled
 from mlcore.corpus.spans import Spans
 from mlcore.detect.folds import assign_folds

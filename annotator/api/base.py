@@ -1,4 +1,4 @@
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from functools import cache
 from typing import Any, TypeVar, cast
 
@@ -15,7 +15,7 @@ T = TypeVar("T")
 
 
 @cache
-def shared(kind: type[BaseSerializer[Any]]) -> BaseSerializer[Any]:
+def shared(kind: Callable[[], BaseSerializer[Any]]) -> BaseSerializer[Any]:
     """One instance for all requests, since building its fields takes longer than a query."""
     return kind()
 

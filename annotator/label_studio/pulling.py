@@ -9,16 +9,14 @@ from django.db import transaction
 from annotator.label_studio.access import one_at_a_time, stand_in
 from annotator.label_studio.server import Server, Task
 from annotator.label_studio.tasks import tasks_by_key
-from annotator.models import Change, LabelStudioLink, Project, PushedItem, SplitName, Status
-from annotator.services import labels, leases, verdicts
+from annotator.models import Change, LabelStudioLink, Project, PushedItem, SplitName
+from annotator.services import labels, leases, skips, verdicts
 from annotator.services.importing import ImportReport, import_utterances
 from mlcore.corpus.formats import Options, read_utterances
 from mlcore.corpus.formats.label_studio import annotation_spans, annotator_of, submitted_annotations
 from mlcore.corpus.spans import Spans, describe_spans
 from mlcore.errors import InputError
 from mlcore.progress import Progress, silent
-
-_READ = (Status.CONFIRMED, Status.CORRECTED)
 
 
 def pull_labels(
@@ -78,7 +76,7 @@ def _pull_one(pushed: PushedItem, tasks: list[Task], emails: dict[str, str]) -> 
     annotations = submitted_annotations({"annotations": given})
     if not annotations:
         if given:
-            leases.skip(item, stand_in())
+            skips.skip(item, stand_in())
         return "skipped" if given else "waiting"
     if any(task["data"].get("text") != text for task in tasks):
         raise InputError("Its text was edited in Label Studio, so the offsets cannot be trusted.")
@@ -108,7 +106,7 @@ def _store(pushed: PushedItem, spans: Spans, email: str) -> str:
     item, user = pushed.item, stand_in(email)
     with transaction.atomic(), labels.locked(item.queue.project):
         item.utterance.refresh_from_db()
-        agreed = item.utterance.spans == spans and item.utterance.status in _READ
+        agreed = item.utterance.spans == spans and item.utterance.status in labels.READ_BY_A_PERSON
         if not agreed:
             verdicts.record(
                 item,

@@ -14,9 +14,9 @@ from annotator.services import broker
 from mlcore.corpus.spans import Span, Spans, checked_spans
 from mlcore.errors import InputError
 
+READ_BY_A_PERSON = (Status.CONFIRMED, Status.CORRECTED)
 # PostgreSQL limits the size of an index entry.
 _MAX_PHRASE_LENGTH = 200
-_NOT_READ = (Status.UNREVIEWED, Status.BULK_FIXED)
 _held: ContextVar[Project | None] = ContextVar("locked project", default=None)
 
 
@@ -69,7 +69,7 @@ def relabel(
         revisions = []
         for utterance, given in labels.items():
             spans = valid_spans(project, utterance, given)
-            if reason == Change.Reason.BULK_FIX and utterance.status in _NOT_READ:
+            if reason == Change.Reason.BULK_FIX and utterance.status not in READ_BY_A_PERSON:
                 status = Status.BULK_FIXED
             else:
                 status = Status.CONFIRMED if spans == originals[utterance.pk] else Status.CORRECTED
@@ -91,7 +91,7 @@ def restore(project: Project, earlier: Iterable[Revision], *, author: User | Non
 
 def history(utterances: Iterable[Utterance | int]) -> QuerySet[Revision]:
     """The revisions of these utterances, oldest first."""
-    ids = [getattr(utterance, "pk", utterance) for utterance in utterances]
+    ids = [u.pk if isinstance(u, Utterance) else u for u in utterances]
     published = Revision.objects.filter(utterance__pk__in=ids, change__number__isnull=False)
     return published.order_by("change__number")
 

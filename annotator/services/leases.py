@@ -7,7 +7,7 @@ from django.contrib.auth.models import User
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.utils import timezone
 
-from annotator.models import Flag, Project, Queue, ReviewItem, Revision, Role, Status, Verdict
+from annotator.models import Project, Queue, ReviewItem, Revision, Role, Status, Verdict
 from annotator.prepared import Prepared, save_fields
 from annotator.services import access, labels, ranking
 
@@ -16,7 +16,6 @@ _REFILLS = 3
 _LEASE_FIELDS = ("is_open", "served", "leased_to", "lease_expires_at")
 
 Kind = Queue.Kind
-_Skip = ReviewItem.skipped_by.through
 
 
 def awaits_audit(utterance_field: str) -> Exists:
@@ -33,7 +32,7 @@ _UNREVIEWED = Q(utterance__status=Status.UNREVIEWED)
 _NOT_HELD_OUT = Q(utterance__split=F("queue__split"))
 # What must still hold for an open item of each kind to be worth a person's time.
 _STILL_NEEDED: dict[str, Q] = {
-    Kind.RANKED: _UNREVIEWED & _NOT_HELD_OUT & ~awaits_audit("utterance"),
+    Kind.RANKED: Q(_UNREVIEWED, _NOT_HELD_OUT, ~awaits_audit("utterance")),
     Kind.PRE_LABEL: _UNREVIEWED,
     Kind.AUDIT: Q(),
     Kind.TEST_CHECK: _UNREVIEWED | Q(utterance__status=Status.BULK_FIXED),
@@ -96,36 +95,6 @@ def revision_to_judge(item: ReviewItem) -> Revision:
     if item.queue.kind == Kind.SECOND_OPINION:
         return Verdict.objects.filter(item=item.source_id).latest("pk").revision
     return _revision.get(item.utterance_id, item.utterance.change_id)
-
-
-def skip(item: ReviewItem, user: User, comment: str = "") -> None:
-    """Leave the item to others. With a comment, also flag its utterance for the lead."""
-    project = item.queue.project
-    with labels.locked(project):
-        item.skipped_by.add(user)
-        mine = ReviewItem.objects.filter(pk=item.pk, leased_to=user)
-        mine.update(leased_to=None, lease_expires_at=None)
-        if comment:
-            project.flags.get_or_create(
-                utterance_id=item.utterance_id, author=user, comment=comment, resolved_at=None
-            )
-
-
-def unskip(item: ReviewItem, user: User) -> None:
-    """Take back a skip, and the flag that came with it."""
-    with labels.locked(item.queue.project):
-        if _Skip.objects.filter(user=user, reviewitem=item).delete()[0]:
-            flags = Flag.objects.filter(utterance=item.utterance_id, author=user, resolved_at=None)
-            flags.filter(pk__in=flags.order_by("-pk")[:1]).delete()
-
-
-def unskip_all(queue: Queue, user: User) -> None:
-    _Skip.objects.filter(user=user, reviewitem__queue=queue).delete()
-
-
-def resolve_flag(flag: Flag) -> None:
-    flag.resolved_at = timezone.now()
-    flag.save(update_fields=["resolved_at"])
 
 
 def open_queues(project: Project, role: Role) -> list[Queue]:

@@ -10,6 +10,7 @@ from more_itertools import chunked
 from numpy.typing import NDArray
 
 from annotator.models import Scan, Split, Status, Utterance
+from annotator.services.labels import READ_BY_A_PERSON
 from mlcore.corpus.spans import Spans
 from mlcore.detect.scores import Scores
 
@@ -18,7 +19,6 @@ if TYPE_CHECKING:
 
 # In the scan's folder: the row id of each scanned utterance.
 UTTERANCE_IDS = "utterance_ids.npy"
-READ_BY_A_PERSON = (Status.CONFIRMED, Status.CORRECTED)
 _ROWS_AT_ONCE = 2000
 
 

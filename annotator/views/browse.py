@@ -9,7 +9,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from annotator.models import Job, SplitName, Status
-from annotator.services import access, flags, jobs, leases, phrases, search
+from annotator.services import access, flags, jobs, phrases, search
 from annotator.views import phrase_fix
 from annotator.views.base import ProjectRequest, project_view
 from annotator.views.paging import page_of
@@ -67,6 +67,6 @@ def flagged(request: ProjectRequest) -> HttpResponse:
 @require_POST
 @project_view(access.LEADS)
 def resolve_flag(request: ProjectRequest, pk: int) -> HttpResponse:
-    leases.resolve_flag(get_object_or_404(request.project.flags, pk=pk))
+    flags.resolve(get_object_or_404(request.project.flags, pk=pk))
     messages.success(request, "The flag is resolved.")
     return redirect("flags", request.project.slug)

@@ -15,6 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mlcore.corpus.tags import tag_set
+from mlcore.corpus.tokens import Bounds
 from mlcore.corpus.utterance import Utterance
 from mlcore.detect.settings import PAPER_THRESHOLD
 from mlcore.detect.words import Ints, Words, ranges, read_words
@@ -149,6 +150,9 @@ class Scores:
 
     def rows_of(self, utterances: Ints) -> Ints:
         return ranges(self.offsets[utterances], self.offsets[utterances + 1])
+
+    def bounds(self, rows: Ints | slice) -> Bounds:
+        return list(zip(self.start[rows].tolist(), self.end[rows].tolist(), strict=True))
 
     def widest_gaps(self, types: Sequence[str]) -> Floats:
         columns = [self.gaps[:, number] for number in type_numbers(self.types, types)]

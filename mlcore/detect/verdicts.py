@@ -32,9 +32,8 @@ class VerdictReader:
             if self._spans.get(index) != spans:
                 self._spans[index] = spans
                 own = slice(scores.offsets[index], scores.offsets[index + 1])
-                bounds = zip(scores.start[own].tolist(), scores.end[own].tolist(), strict=True)
                 # A type that is newer than the scan counts as no entity.
-                tags = spans_to_tags(list(bounds), spans)
+                tags = spans_to_tags(scores.bounds(own), spans)
                 self._true_tags[own] = [self._tag_ids.get(tag, 0) for tag in tags]
         rows = scores.rows_of(np.array(sorted(verdicts), dtype=np.int32))
         return Reviewed(rows, self._true_tags[rows])

@@ -38,7 +38,7 @@ export class Actions {
     if (card.isEarlier && !comment) return this.#leave("Left as it was.");
     const path = `review-items/${card.item.id}/skip/`;
     const { key } = outbox.add({ method: "POST", path, body: { comment } });
-    this.undos.push(() => this.#takeBack(key, path, card));
+    this.undos.push(() => this.#takeBack(key, `${path}?flag=${Boolean(comment)}`, card));
     this.#leave(comment ? "Flagged for the lead." : "Skipped.");
   }
 

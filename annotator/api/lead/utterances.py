@@ -12,7 +12,7 @@ from annotator.api.lead.base import LeadAPIView
 from annotator.api.review.items import Serializer, SpanSerializer, id_field
 from annotator.api.review.verdicts import MAX_SPANS
 from annotator.models import Split, SplitName, Status, Utterance
-from annotator.services import editing, flags, labels, leases, phrases, search
+from annotator.services import editing, flags, labels, phrases, search
 from annotator.services.verdicts import ConflictError
 
 
@@ -175,5 +175,5 @@ class ResolveFlagView(LeadAPIView):
 
     def post(self, request: Request, slug: str, pk: int) -> Response:
         flag = get_object_or_404(self.project.flags, pk=pk)
-        leases.resolve_flag(flag)
+        flags.resolve(flag)
         return self.show(flag)

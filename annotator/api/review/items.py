@@ -71,7 +71,7 @@ class ReviewItemSerializer(Serializer):
     )
 
 
-def show_item(item: ReviewItem, revision: Revision) -> dict[str, Any]:
+def show_item(item: ReviewItem, revision: Revision) -> Any:
     """The item with the labels of `revision`. A blind queue gives nothing else away."""
     queue, utterance = item.queue, item.utterance
     shown: dict[str, Any] = {

@@ -10,7 +10,7 @@ from annotator.api.base import ProjectAPIView, or_404
 from annotator.api.review.items import Serializer, id_field, show_item
 from annotator.api.review.waiting import OneAtATime
 from annotator.models import Job, Queue
-from annotator.services import access, leases, rounds
+from annotator.services import access, leases, rounds, skips
 
 # Items in hand miss every reorder and are kept from others, so nobody may hold many.
 MAX_HELD = 20
@@ -68,7 +68,7 @@ class UnskipAllView(ReviewAPIView):
 
     def post(self, request: Request, slug: str) -> Response:
         if queue := self.chosen_queue(self.valid_body()):
-            leases.unskip_all(queue, self.user)
+            skips.unskip_all(queue, self.user)
         return Response(status=status.HTTP_204_NO_CONTENT)
 
 

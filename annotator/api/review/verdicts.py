@@ -4,6 +4,7 @@ from typing import Any
 from uuid import UUID
 
 from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import extend_schema
 from rest_framework import serializers, status
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -18,7 +19,7 @@ from annotator.api.review.items import (
 )
 from annotator.api.review.waiting import OneAtATime
 from annotator.models import ReviewItem, Role, Verdict
-from annotator.services import access, leases, verdicts
+from annotator.services import access, leases, skips, verdicts
 
 MAX_SPANS = 10_000
 MAX_COMMENT_CHARACTERS = 2000
@@ -107,15 +108,20 @@ class SkipSerializer(Serializer):
     )
 
 
+class UnskipSerializer(Serializer):
+    flag = serializers.BooleanField(default=False, help_text="Also take back the skip's flag.")
+
+
 class SkipView(ItemAPIView):
     """Leave an item to others, or take that back."""
 
     serializer_class = SkipSerializer
 
     def post(self, request: Request, pk: int) -> Response:
-        leases.skip(self.item, self.user, **self.valid_body())
+        skips.skip(self.item, self.user, **self.valid_body())
         return Response(status=status.HTTP_204_NO_CONTENT)
 
+    @extend_schema(parameters=[UnskipSerializer])
     def delete(self, request: Request, pk: int) -> Response:
-        leases.unskip(self.item, self.user)
+        skips.unskip(self.item, self.user, **self.valid_query(UnskipSerializer))
         return Response(status=status.HTTP_204_NO_CONTENT)

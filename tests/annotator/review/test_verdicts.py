@@ -160,8 +160,18 @@ def test_a_flag_is_stored_once_and_goes_with_its_skip(queue, ann):
     for _ in range(2):
         ann.post(path, comment="a product?")
     assert (Flag.objects.get().comment, Flag.objects.get().author) == ("a product?", ann.user)
-    ann.delete(path)
+    ann.delete(f"{path}?flag=true")
     assert not Flag.objects.exists()
+
+
+def test_taking_back_a_plain_skip_keeps_an_earlier_flag(queue, ann):
+    item = ann.next()
+    path = f"review-items/{item['id']}/skip/"
+    ann.post(path, comment="a product?")
+    ann.post(f"{ann.review}/unskip/")
+    ann.post(path)
+    ann.delete(path)
+    assert (Flag.objects.count(), ann.next()["id"]) == (1, item["id"])
 
 
 def at_once(work, arguments):

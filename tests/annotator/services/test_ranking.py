@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from annotator.models import Change, Job, Queue, Scan, Utterance
-from annotator.services import labels, leases, ranking, scans, snapshots, verdicts
+from annotator.services import labels, leases, ranking, scans, skips, snapshots, verdicts
 from annotator.services.importing import import_utterances
 from annotator.services.scan_order import UTTERANCE_IDS, ScanOrder
 from mlcore.corpus.utterance import Utterance as Central
@@ -131,7 +131,7 @@ def test_utterances_that_came_after_the_scan_are_ignored(queue):
 
 def test_narrowing_can_be_taken_back(queue, user):
     before = waiting(queue)
-    leases.skip(leases.next_item(queue, user), user)
+    skips.skip(leases.next_item(queue, user), user)
     scans.narrow(queue.scan, threshold=100)
     assert (waiting(queue), Queue.objects.get().remaining) == ([], 0)
     scans.narrow(queue.scan)
