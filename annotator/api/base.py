@@ -1,5 +1,4 @@
-from collections.abc import Callable, Collection
-from functools import cache
+from collections.abc import Collection
 from typing import Any, TypeVar, cast
 
 from django.contrib.auth.models import User
@@ -13,11 +12,14 @@ from annotator.services import access
 
 T = TypeVar("T")
 
+_SHARED: dict[type, BaseSerializer[Any]] = {}
 
-@cache
-def shared(kind: Callable[[], BaseSerializer[Any]]) -> BaseSerializer[Any]:
+
+def shared(kind: type[BaseSerializer[Any]]) -> BaseSerializer[Any]:
     """One instance for all requests, since building its fields takes longer than a query."""
-    return kind()
+    if kind not in _SHARED:
+        _SHARED[kind] = kind()
+    return _SHARED[kind]
 
 
 def or_404(row: T | None) -> T:
