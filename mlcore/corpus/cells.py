@@ -7,6 +7,11 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from more_itertools import chunked
 
+from mlcore.corpus.limits import MAX_RECORD_CHARACTERS
+
+# The csv module has one limit for the whole process, and a cell may hold a whole transcript.
+csv.field_size_limit(MAX_RECORD_CHARACTERS)
+
 SEPARATORS = "\t,;|"
 # Quotes may come first, so that a cell which looks escaped already is escaped again and comes back
 # unchanged. Dashes alone and signed numbers are no formulas, and stay as they are.

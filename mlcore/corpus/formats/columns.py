@@ -36,7 +36,8 @@ def choose_columns(reading: Reading, names: list[str], sample: Sequence[Row]) ->
     others = {name: values for name, values in columns.items() if name != token}
     tag = _asked_for(reading, options.tag_column, names) or _tag_column(reading, others)
     if not token:
-        taken = (tag, *find_names("grammar", names), *find_names("sentence", names))
+        meanings = ("grammar", "sentence", *DETAILS)
+        taken = {tag, *(name for meaning in meanings for name in find_names(meaning, names))}
         candidates = [name for name in names if name not in taken]
         if not candidates:
             raise FileError(reading.name, "no column holds tokens; name one with --text-column")

@@ -42,7 +42,9 @@ def read_rows(
                 raise FileError(reading.name, "a quote is never closed", number) from None
             if any(separator in cell and "\n" in cell[:-1] for cell in cells[:-1]):
                 raise FileError(reading.name, "a quote is not closed within its row", number)
-        cells = [unescape_cell(cell.strip()) for cell in cells]
+        cells = list(map(str.strip, cells))
+        if "'" in "".join(cells):
+            cells = list(map(unescape_cell, cells))
         while len(cells) > width and not cells[-1]:
             cells.pop()
         yield number, cells + [""] * (width - len(cells))

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from itertools import islice
 
-from mlcore.corpus.decoding import FileError
+from mlcore.corpus.decoding import FileError, read_blocks
 from mlcore.corpus.formats import label_studio, span_records, token_records
 from mlcore.corpus.formats.fields import Record
 from mlcore.corpus.formats.reading import Layout, Reading
@@ -67,7 +67,9 @@ def _learn_layout(reading: Reading) -> None:
     indented = re.match(r"(?:\[\n( *)\{|\{)\n( +)", head)
     layout.indent = len(indented[2]) - len(indented[1] or "") if indented else None
     layout.compact = bool(re.match(r'[\[\s]*\{\s*"[^"]*":\S', head))
-    layout.ascii = head.isascii() and "\\u" in head
+    blocks = read_blocks(reading.path, reading.encoding)
+    telling = (block for block in blocks if "\\u" in block or not block.isascii())
+    layout.ascii = next(map(str.isascii, telling), False)
     shapes: Counter[str] = Counter()
     tags = []
     seen_keys: set[str] = set()

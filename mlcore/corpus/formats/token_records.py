@@ -68,6 +68,7 @@ def read_record(reading: Reading, record: Record, tokens_key: str, tags_key: str
         source["text_key"] = text_key
         del record[text_key]
     else:
+        reading.notes["texts that differ from their tokens, which count"] += isinstance(text, str)
         text = None
     utterance = read_tagged(reading, words, tags, source, text)
     read_fields(utterance, record)

@@ -116,7 +116,7 @@ class Remote:
         return self.call("POST", f"tasks/{task['id']}/annotations/", {"result": result, **fields})
 
 
-@pytest.fixture(scope="module", params=["stand-in", "real"])
+@pytest.fixture(scope="session", params=["stand-in", "real"])
 def remote(request, tmp_path_factory):
     if request.param == "real" and not COMMAND:
         pytest.skip("TAGMEND_TEST_LABEL_STUDIO is not set")

@@ -92,3 +92,11 @@ def test_offsets_go_back_to_their_tool_in_its_unit(files):
     assert files.records("a.jsonl", records, offsets="utf-16") == records
     [ours] = files.records("a.jsonl", records, format="jsonl", offsets="utf-16")
     assert ours["spans"] == [{"start": 2, "end": 5, "label": "PER"}]
+
+
+def test_a_text_that_differs_from_its_tokens_is_counted_and_kept(files):
+    records = [{"text": "ring Zoe", "tokens": TEXT.split(), "ner_tags": ["O", "B-PER"]}]
+    file = files.open("a.jsonl", records)
+    assert [u.text for u in file] == [TEXT]
+    assert file.notes == {"texts that differ from their tokens, which count": 1}
+    assert files.records("a.jsonl", records) == records

@@ -221,3 +221,8 @@ def test_plain_text_is_an_unlabelled_utterance_per_line(files):
         ("[noise] hello, this is O", None, 1),
         ("I need a B-52", None, 3),
     ]
+
+
+def test_escaped_accents_stay_escaped_however_late_they_first_appear(files):
+    content = (json.dumps({"text": "a" * 10_000, "spans": []}) + "\n") * 30 + LINE + "\n"
+    assert files.rewritten("a.jsonl", content) == content

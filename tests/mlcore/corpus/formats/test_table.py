@@ -124,6 +124,7 @@ def test_formulas_stay_text_in_a_spreadsheet_and_come_back_unchanged(files):
         ("name,age\nZoë,31\n", "--text-column"),
         ("text,label\nring Zoë at noon,positive\n", "one token per row"),
         ("sentence,pos,tag\n1,NNP,B-PER\n", "no column holds tokens"),
+        ("call,sentence,speaker,tag\nc1,1,agent,B-PER\n", "no column holds tokens"),
         ("n,token,tag\n1,a,O\n2,b,O\n1,c,O\n2,d,O\n", "n starts anew"),
         (CLEAN.replace("Zoë", ""), "line 2: the token tagged PER is blank"),
         ("token,tag\n", "no utterances"),
