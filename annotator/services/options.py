@@ -8,6 +8,7 @@ from django.conf import settings
 
 from annotator.models import Scan, TrainedModel
 from mlcore.errors import InputError
+from mlcore.ner.settings import DISTILBERT, ROBERTA
 
 MAX_FOLDS = 20
 
@@ -70,7 +71,7 @@ class QueueOptions(Options):
 
 
 class FineTuningOptions(Options):
-    model = ModelField("The pretrained model to start from.")
+    model = ModelField(f"The pretrained model to start from. Training's default: {DISTILBERT}.")
     epochs = forms.IntegerField(
         min_value=1, max_value=100, help_text="Default: 5, or more for a very small project."
     )
@@ -113,4 +114,4 @@ class TrainingOptions(FineTuningOptions):
     distil = forms.BooleanField(
         help_text="First learn from a teacher's labels on the unlabeled split."
     )
-    teacher = ModelField("The model to distil from. Default: FacebookAI/roberta-base.")
+    teacher = ModelField(f"The model to distil from. Default: {ROBERTA}.")

@@ -6,14 +6,13 @@ from dataclasses import asdict
 from typing import Any
 
 from django.conf import settings as site
-from django.db.models import Exists, Max, OuterRef, Q
+from django.db.models import Max
 from django.utils import timezone
 
 from annotator.models import (
     Change,
     Job,
     Project,
-    Revision,
     Scan,
     Split,
     SplitName,
@@ -138,9 +137,8 @@ def _labels_version(train: Split, unlabeled: Split, side: str, *, distilled: boo
     if side != Labels.ORIGINAL:
         version = max(train.version, unlabeled.version if unlabeled.settled.exists() else 0)
     else:
-        in_train = Revision.objects.filter(change=OuterRef("pk"), utterance__split=train)
-        imports = Q(Exists(in_train), reason=Change.Reason.IMPORT)
-        changes = train.project.changes.filter(imports | Q(reason__in=Change.RESHAPING))
+        reshapings = train.project.changes.filter(reason__in=Change.RESHAPING)
+        changes = snapshots.imports_into(train) | reshapings
         version = changes.aggregate(newest=Max("number", default=0))["newest"]
     return max(version, unlabeled.version if distilled else 0)
 

@@ -7,7 +7,7 @@ from seqeval.metrics import classification_report
 from seqeval.scheme import IOB2
 
 from mlcore.corpus.spans import Span, Spans
-from mlcore.corpus.tags import spans_to_tags
+from mlcore.corpus.tags import OUTSIDE, spans_to_tags
 from mlcore.corpus.utterance import Utterance
 from mlcore.ner.prediction import Tagger, predict
 
@@ -28,9 +28,14 @@ def score(gold: Sequence[Utterance], predicted: Sequence[Spans]) -> Scores:
 
     true_tags, said_tags = [], []
     for utterance, spans in zip(gold, predicted, strict=True):
-        bounds = utterance.bounds()
-        true_tags.append(spans_to_tags(bounds, coded(utterance.spans or ())))
-        said_tags.append(spans_to_tags(bounds, coded(spans)))
+        if utterance.spans or spans:
+            bounds = utterance.bounds()
+            true, said = (spans_to_tags(bounds, coded(s)) for s in (utterance.spans or (), spans))
+            # seqeval passes over every token many times. Every span begins with `B-`, so the
+            # tokens that are outside on both sides change no count.
+            kept = [place for place, tag in enumerate(true) if not tag == said[place] == OUTSIDE]
+            true_tags.append([true[place] for place in kept])
+            said_tags.append([said[place] for place in kept])
     rows: dict[str, Any] = {}
     if names:
         rows = classification_report(
