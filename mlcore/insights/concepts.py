@@ -19,6 +19,8 @@ CONCEPTS_PER_CALL = 10
 SHORTLIST = 80
 SAME_MEANING = 0.85
 LONGEST_HEAD = 3
+# In content words. Beyond it, counts grow reliable and emphasis fades.
+SHORT_CALL = 100
 WEAKEST_SHARE = 0.5
 # The first match counts. Two- and three-word phrases come first, so they head their groups.
 PATTERNS = [
@@ -61,12 +63,12 @@ def word_signals(
     most = math.log1p(max(uses.values()))
     frequency = {lemma: math.log1p(count) / most for lemma, count in uses.items()}
     relevance = np.maximum(meanings.of(list(uses)) @ subject.vector, 0).tolist()
-    strongest = max(emphasis[lemma] for lemma in uses) or 1
+    scale = min(1, SHORT_CALL / uses.total()) / (max(emphasis[lemma] for lemma in uses) or 1)
     return {
         "frequency": frequency,
         "specificity": {lemma: frequency[lemma] * vocabulary.idf(lemma) for lemma in uses},
         "relevance": dict(zip(uses, relevance, strict=True)),
-        "emphasis": {lemma: emphasis[lemma] / strongest for lemma in uses},
+        "emphasis": {lemma: scale * emphasis[lemma] for lemma in uses},
     }
 
 

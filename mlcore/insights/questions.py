@@ -109,7 +109,7 @@ def _words_until_reply(transcript: Transcript) -> NDArray[np.int64]:
     words = np.cumsum([len(sentence.spoken.split()) for sentence in transcript.sentences])
     ends = np.append(np.where(_hands_over(transcript), words, np.inf), np.inf)
     left = np.minimum.accumulate(ends[::-1])[:0:-1] - words
-    return np.nan_to_num(left, posinf=0).astype(np.int64)
+    return np.asarray(np.nan_to_num(left, posinf=0), dtype=np.int64)
 
 
 def _hands_over(transcript: Transcript) -> Flags:
