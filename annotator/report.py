@@ -25,6 +25,7 @@ def figures(project: Project) -> dict[str, Any]:
     return {
         "project": project,
         "board": board,
+        "has_scores": bool(board.before and board.after),
         "comparison": board.before_and_after(),
         "aids": board.aids(),
         "train": train,
@@ -48,7 +49,7 @@ def download_report(project: Project, kind: str) -> HttpResponse:
     """`kind` is csv or html."""
     shown = figures(project)
     board = shown["board"]
-    if not (board.before and board.after):
+    if not shown["has_scores"]:
         raise InputError("The report needs a model from before review and one from after it.")
     if kind == "csv":
         header, *rows = reports.table(shown["comparison"], ("before", "after"))

@@ -33,6 +33,12 @@ def way_back(request: HttpRequest) -> str:
     return origin if url_has_allowed_host_and_scheme(origin, {request.get_host()}) else "home"
 
 
+def asked_id(request: HttpRequest, name: str) -> int | None:
+    """An id from the query string, if it holds one that a database can compare."""
+    digits = request.GET.get(name, "")[:18]
+    return int(digits) if digits.isdecimal() else None
+
+
 def project_view(roles: Collection[Role]) -> Callable[[View], View]:
     """For a URL with a `slug`: check the role, and set `request.project` and `request.role`.
 

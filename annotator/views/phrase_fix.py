@@ -12,7 +12,7 @@ from django.views.decorators.http import require_POST
 
 from annotator.models import Change, Split, Utterance
 from annotator.services import access, phrase_fix, phrases
-from annotator.views.base import ProjectRequest, project_view
+from annotator.views.base import ProjectRequest, asked_id, project_view
 from annotator.views.paging import PAGE_SIZE
 from mlcore.errors import InputError
 
@@ -39,11 +39,11 @@ def offer(
     """What the search page needs to offer a fix, and to offer taking the last one back."""
     if request.role not in access.LEADS or not filters["entity"]:
         return {}
-    target, done = _target(filters), request.GET.get("fixed", "")[:18]
+    target, done = _target(filters), asked_id(request, "fixed")
     return {
         "fixable": {row.pk for row in rows if target.places(row)},
         "usual_type": phrases.usual_type(split, target.entity, besides=target.type),
-        "fixed": _fixes(request).filter(pk=done).first() if done.isdecimal() else None,
+        "fixed": done and _fixes(request).filter(pk=done).first(),
     }
 
 

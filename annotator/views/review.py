@@ -5,14 +5,14 @@ from django.views.decorators.cache import never_cache
 
 from annotator.api.review.verdicts import MAX_COMMENT_CHARACTERS
 from annotator.services import access, jobs, leases
-from annotator.views.base import ProjectRequest, project_view
+from annotator.views.base import ProjectRequest, asked_id, project_view
 
 
 @never_cache
 @project_view(access.EVERYONE)
 def desk(request: ProjectRequest) -> HttpResponse:
     project, queue = request.project, None
-    if (chosen := request.GET.get("queue", "")[:18]).isdecimal():
+    if chosen := asked_id(request, "queue"):
         queue = get_object_or_404(project.queues, pk=chosen)
         access.require(request.user, project, leases.roles_for(queue))
     setup = {

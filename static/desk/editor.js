@@ -35,6 +35,10 @@ export class Editor {
     return this.draft.spans;
   }
 
+  revealSelection() {
+    this.node.querySelector(".selected")?.scrollIntoView({ block: "nearest" });
+  }
+
   /** Returns "edit" or "select" if the key was the editor's. */
   handleKey(event) {
     const key = keyName(event);
@@ -63,7 +67,7 @@ export class Editor {
     if (!this.draft.selection) return;
     alter(this.draft);
     this.#render();
-    if (this.anchor === null) this.node.querySelector(".selected").scrollIntoView({ block: "nearest" });
+    if (this.anchor === null) this.revealSelection();
     this.speech.textContent = this.#describeSelection();
     this.onChange();
   }

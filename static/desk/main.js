@@ -62,10 +62,11 @@ function update() {
   if (!card) refreshCounts(line);
 }
 
-/** In a short window, the page's header gives way to the item. */
+/** In a short window, the page's header gives way to the item, and that to its suspect span. */
 function bringIntoView() {
   const { top, bottom } = sheet.getBoundingClientRect();
   if (top < 0 || bottom > innerHeight) byId("desk").scrollIntoView();
+  editor.revealSelection();
 }
 
 function focusEditor() {

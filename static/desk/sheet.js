@@ -10,6 +10,8 @@ const ERROR_KINDS = {
   "wrong type": "Wrong type?",
   "wrong boundary": "Wrong boundary?",
 };
+// From this many characters on, large type would push the suggestion out of the window.
+const LONG = 160;
 const BLIND = "Read the whole utterance, and mend whatever is wrong. There is no suggestion here.";
 const QUEUE_KINDS = {
   audit: ["Audit.", BLIND],
@@ -41,6 +43,7 @@ export function showCard(card) {
   const { utterance } = card.item;
   byId("item").dataset.item = card.item.id;
   byId("item").classList.toggle("has-speakers", Boolean(utterance.speaker));
+  byId("item").classList.toggle("is-long", utterance.text.length > LONG);
   byId("speaker").textContent = utterance.speaker;
   for (const side of ["before", "after"]) byId(side).replaceChildren(...utterance[side].map(turn));
   [byId("heading").textContent, byId("reason").textContent] = explain(card);

@@ -10,8 +10,10 @@ const TROUBLES = {
   "signed-out": "You have been signed out.",
   "shut-out": "This queue is no longer open to you.",
 };
+const SAMPLES = ["audit", "test-check"];
 
 let work = null;
+let firstRound = null;
 let refreshedAt = -Infinity;
 let refreshTimer = null;
 
@@ -51,6 +53,9 @@ function showWork() {
     });
   if (!byId("queues").matches(":focus-within")) byId("queues").replaceChildren(...links);
   const { round } = work;
+  firstRound ??= round.number;
+  const news = round.number > firstRound ? `Round ${round.number - 1} is complete. Review can go on.` : "";
+  tell(byId("milestone-text"), news, byId("milestone"));
   byId("round").replaceChildren();
   if (work.queues.find(isOpen)?.kind === "ranked") {
     const bar = element("progress", { max: round.size, value: round.done, ariaLabel: "This round" });
@@ -89,6 +94,7 @@ function whyEmpty(line, queue) {
   if (!line.isExhausted || !work) return ["", "Fetching the next item…"];
   const elsewhere = work.queues.some((other) => other !== queue && other.waiting) ? " Another queue, above, has work for you." : "";
   if (work.is_scanning && !setup.queue) return ["The scan is running", `The first item appears here when it ends.${elsewhere}`];
+  if (SAMPLES.includes(queue?.kind)) return ["Nothing left in this sample", `It is complete once every item has a verdict.${elsewhere}`];
   if (queue) return ["Nothing left in this queue", `New items appear here by themselves.${elsewhere}`];
   return ["Nothing to review yet", `Items appear here once an engineer or the lead has scanned the labels.${elsewhere}`];
 }

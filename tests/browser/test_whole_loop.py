@@ -38,7 +38,8 @@ def test_the_whole_loop(install, page, tmp_path):
         page.keyboard.press(key)
     expect(page.locator("#saving")).to_contain_text("All saved", timeout=SLOW)
 
-    page.get_by_role("link", name="Dashboard").click()
+    expect(page.get_by_text("Round 1 is complete.")).to_be_visible()
+    page.get_by_role("link", name="See the dashboard").click()
     overall = page.get_by_role("row", name=re.compile("^Overall"))
     expect(overall).to_contain_text(re.compile("better|worse|within noise"), timeout=SLOW)
     expect(page.get_by_text("with 6.0% reviewed")).to_be_visible()

@@ -68,6 +68,7 @@ def ids(db):
     named = {
         "browse utterances": item.utterance_id,
         "flags": flag.pk,
+        "fix": project.changes.create(reason="bulk-fix", number=1000).pk,
         "calls": call.pk,
         "jobs job analysisjob": job.pk,
         "imports": jobs.enqueue(project, "import", "Import").pk,

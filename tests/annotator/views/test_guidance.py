@@ -4,6 +4,7 @@ import re
 
 import pytest
 from django.test import Client
+from django.views.defaults import server_error
 
 from annotator.services import jobs, scans
 from tests.factories import add_utterances, make_member, make_project
@@ -76,6 +77,10 @@ def test_a_refused_request_says_what_to_do(db, headers, status, advice):
     response = Client(enforce_csrf_checks=True).post("/login/", headers=headers)
     assert response.status_code == status
     assert advice in response.text
+
+
+def test_the_page_for_a_crash_needs_neither_a_user_nor_the_database(rf):
+    assert "the server's log" in server_error(rf.get("/")).text
 
 
 def test_the_admin_has_our_icon(client, project):

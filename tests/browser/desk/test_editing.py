@@ -164,3 +164,17 @@ def test_an_empty_desk_says_why_and_starts_by_itself(project, desk_of):
     desk.shows("Nothing to review yet", "#empty")
     make_queue(project)
     desk.shows("zendesk")
+
+
+def test_in_a_long_utterance_the_suspect_and_the_suggestion_are_both_in_sight(project, desk_of):
+    long = "and so on " * 200 + "with [zendesk](ORG)"
+    add_utterances(project, "dev", [long])
+    queue = make_queue(project, {0: long.replace("ORG", "PROD")}, split="dev")
+    desk = desk_of("ann").open(queue)
+    desk.wait_until_ready()
+    suspect, finding = (desk.page.locator(part) for part in ("#editor .suspect", ".finding"))
+    for part in (suspect, finding):
+        expect(part).to_be_in_viewport(ratio=0.99)
+    assert (
+        suspect.bounding_box()["y"] + suspect.bounding_box()["height"] < finding.bounding_box()["y"]
+    )
