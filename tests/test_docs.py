@@ -1,5 +1,6 @@
 """The manual lists what the product has, and its links lead somewhere."""
 
+import argparse
 import re
 from pathlib import Path
 
@@ -21,7 +22,7 @@ def in_reference(row):
 def options_of(parser):
     for action in parser._actions:
         yield from action.option_strings
-        if isinstance(action.choices, dict):
+        if action.nargs == argparse.PARSER:
             for step in action.choices.values():
                 yield from options_of(step)
 
@@ -41,7 +42,7 @@ def test_the_reference_lists_exactly_the_options_of(name):
 
 
 def test_the_reference_lists_every_setting():
-    read = re.findall(r'env\.\w+\("(\w+)"', (ROOT / "annotator/settings.py").read_text())
+    read = re.findall(r'\("([A-Z_]+)", ', (ROOT / "annotator/settings.py").read_text())
     assert set(in_reference(r"`TAGMEND_(\w+)`")) == set(read)
 
 
