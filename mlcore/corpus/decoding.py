@@ -15,7 +15,7 @@ from mlcore.progress import Progress, silent
 # With more candidates, a few accents in English text are taken for Greek or Polish.
 _ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "cp1252"]
 # Almost any bytes decode as Windows-1252. These are a word in another script, or UTF-8.
-_NOT_CP1252 = re.compile(rb"[\xc0-\xff]{4}|[\xc2\xc3][\x80-\xbf]|\xe2\x80")
+_NOT_CP1252 = re.compile(rb"[\xc0-\xff]{4}|[^\0-\x7f\xa0]{6}|[\xc2\xc3][\x80-\xbf]|\xe2\x80")
 _UNREADABLE = "not all UTF-8, UTF-16 or Windows-1252; save it as UTF-8, or name its --encoding"
 _BLOCK = 1 << 16
 # Files that were joined end to end have a byte order mark at each joint.

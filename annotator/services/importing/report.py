@@ -43,8 +43,10 @@ class ImportReport:
 
     @classmethod
     def from_dict(cls, fields: dict[str, Any]) -> "ImportReport":
-        disagreements = [Disagreement(**one) for one in fields["disagreements"]]
-        return cls(**fields | {"disagreements": disagreements, "notes": Counter(fields["notes"])})
+        report = cls(**fields)
+        report.disagreements = [Disagreement(**one) for one in fields["disagreements"]]
+        report.notes = Counter(fields["notes"])
+        return report
 
     def disagree(self, line: int, position: int, text: str, delivered: Spans, kept: Spans) -> None:
         self.disagreeing += 1

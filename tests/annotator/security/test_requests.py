@@ -11,6 +11,7 @@ from django.core.management import call_command
 from annotator.logs import DiscreetFormatter
 from mlcore.ner.loading import load_classifier, load_tokenizer
 from tests.factories import api_client, make_member, make_project
+from tests.jobs import run_jobs
 
 API = "/api/v1/projects/calls/"
 MARKUP = "<script>alert(1)</script>"
@@ -35,6 +36,7 @@ def test_text_reaches_a_page_only_as_text_and_the_policy_forbids_inline_script(a
 def test_an_upload_comes_back_only_as_an_attachment(api):
     upload = SimpleUploadedFile("page.txt", MARKUP.encode())
     assert api.post(f"{API}import/", {"file": upload, "split": "unlabeled"}).status_code < 300
+    run_jobs()
     download = api.get(f"{API}export/", {"split": "unlabeled"})
     assert MARKUP.encode() in download.getvalue()
     assert download["Content-Disposition"].startswith("attachment")

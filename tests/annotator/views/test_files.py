@@ -1,6 +1,7 @@
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
+from annotator.models import Status, Utterance
 from annotator.services import snapshots
 from tests.factories import make_member, make_project
 from tests.jobs import run_jobs
@@ -39,6 +40,12 @@ def test_a_refusal_shows_the_files_text_as_text_and_keeps_the_options(client, pr
     response = upload(client, b"Oak\tB-ORG\nhi\t<b>\n", encoding="cp1252")
     assert b"a.conll, line 2: &#x27;&lt;b&gt;" in response.content
     assert b'value="cp1252"' in response.content
+
+
+def test_the_report_lists_the_verdicts_that_a_file_disagrees_with(client, project):
+    Utterance.objects.update(status=Status.CONFIRMED)
+    page = upload(client, b"please\tO\nring\tO\nNorthwind\tB-PER\n").content
+    assert b"<td>Northwind (PER 12-21)</td><td>Northwind (ORG 12-21)</td>" in page
 
 
 def test_a_snapshot_is_offered_and_downloaded(client, project):

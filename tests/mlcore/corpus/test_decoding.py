@@ -28,7 +28,7 @@ def test_a_character_across_the_end_of_the_sample_does_no_harm(path, encoding):
     assert list(read_lines(path)) == lines
 
 
-@pytest.mark.parametrize("encoding", ["cp1251", "utf-16-le"])
+@pytest.mark.parametrize("encoding", ["cp1251", "shift_jis", "gbk", "utf-16-le"])
 def test_another_encoding_needs_the_option(path, encoding):
     path.write_bytes("Привет из Москвы\tO".encode(encoding))
     with pytest.raises(InputError, match="--encoding"):
