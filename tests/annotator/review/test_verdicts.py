@@ -3,10 +3,11 @@ from uuid import uuid4
 
 import pytest
 from django.db import connection
+from django.db.models.sql.compiler import SQLCompiler
 
 from annotator.models import Flag, Revision, Utterance, Verdict
 from annotator.services import labels
-from tests.factories import add_utterances, make_member
+from tests.factories import add_utterances, make_member, utterance
 from tests.queues import Reviewer, labels_of, make_queue, spans_of
 
 AS_ORG, AS_PROD = "we use [zendesk](ORG) daily", "we use [zendesk](PROD) daily"
@@ -172,6 +173,16 @@ def test_taking_back_a_plain_skip_keeps_an_earlier_flag(queue, ann):
     ann.post(path)
     ann.delete(path)
     assert (Flag.objects.count(), ann.next()["id"]) == (1, item["id"])
+
+
+def test_an_item_and_its_verdict_read_only_through_prepared_queries(project, ann, monkeypatch):
+    add_utterances(project, "train", [utterance(f"turn {n}", document="a") for n in range(99)])
+    make_queue(project).items.filter(rank__lt=4).delete()
+    ann.judge(ann.next(), key=uuid4())
+    built, build = [], SQLCompiler.as_sql
+    monkeypatch.setattr(SQLCompiler, "as_sql", lambda *a, **k: built.append(a) or build(*a, **k))
+    assert ann.judge(ann.next(), key=uuid4()).status_code == 200
+    assert built == []
 
 
 def at_once(work, arguments):
