@@ -47,4 +47,5 @@ def _continues(tags: Any) -> Any:
 
 def type_of(tags: TagIds) -> TagIds:
     """0 for the tag `O`, and the entity types counted from 1."""
-    return (tags + 1) // 2
+    types: TagIds = (tags + 1) // 2
+    return types

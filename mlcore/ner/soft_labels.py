@@ -23,7 +23,7 @@ def soften(
     examples: Examples, estimates: Iterable[tuple[Utterance, TagChances | None]], tags: int
 ) -> Examples:
     """`estimates` has every utterance of `examples`. Words that it says nothing of stay hard."""
-    targets = np.eye(tags, dtype=np.float32)[examples.targets]
+    targets = np.eye(tags, dtype=np.float32)[np.asarray(examples.targets, dtype=np.int64)]
     before = 0
     for utterance, estimate in estimates:
         starts = [start for start, _ in utterance.bounds()]
