@@ -95,4 +95,5 @@ def _stands_unmarked(phrase: str) -> Q:
 
 def _as_words(phrase: str) -> str:
     """A pattern, valid in Python and in PostgreSQL, that finds "us" but not "because"."""
-    return rf"(?<![a-zA-Z0-9]){re.escape(phrase)}(?![a-zA-Z0-9])"
+    # The phrase comes first, so that the search need not look behind every character.
+    return rf"{re.escape(phrase)}(?<![a-zA-Z0-9]{re.escape(phrase)})(?![a-zA-Z0-9])"

@@ -6,10 +6,12 @@ import sys
 import time
 from dataclasses import dataclass, field
 from pathlib import Path
+from subprocess import DEVNULL
 
 import psutil
 from django.conf import settings
 
+from annotator.models import Job
 from benchmarks.interfaces.building import TRAINING_FILE
 from benchmarks.interfaces.table import PATIENCE_SECONDS, Row, Table
 from benchmarks.interfaces.watching import Watched, peak_memory
@@ -74,6 +76,22 @@ class Bench:
         if row.seconds > _MINUTE and " left" not in log.read_text():
             row.misses.append("no time left is shown")
         return row
+
+    def time_jobs(self):
+        """Let a worker do the jobs that wait. Each has a row, with the whole worker's memory."""
+        waiting = list(Job.objects.filter(state=Job.State.QUEUED))
+        unfinished = Job.objects.filter(state__in=Job.UNFINISHED)
+        worker = Watched(["worker"], self.folder, stderr=DEVNULL)
+        try:
+            with peak_memory(worker.process) as peak:
+                worker.wait_until(lambda: not unfinished.exists())
+        finally:
+            worker.stop()
+        for job in waiting:
+            job.refresh_from_db()
+            if job.state != Job.State.DONE:
+                raise RuntimeError(f"{job}: {job.error}")
+            self.add(Row("job", job.title, job.seconds, peak_bytes=peak.bytes))
 
     def run_python(self, name, code):
         """The row of a program that imports Tagmend."""

@@ -1,5 +1,7 @@
 """The commands that need no pretrained model."""
 
+from subprocess import DEVNULL
+
 from annotator.cli import COMMANDS
 from annotator.models import Worker
 from benchmarks.interfaces.building import LEAD, PROJECT
@@ -31,7 +33,7 @@ def brief(bench):
 
 
 def worker(bench):
-    running = Watched(["worker"], bench.folder)
+    running = Watched(["worker"], bench.folder, stderr=DEVNULL)
     try:
         running.wait_until(lambda: Worker.objects.exists())
         bench.time("worker", "--check", target=_START_SECONDS)
@@ -39,7 +41,8 @@ def worker(bench):
         running.stop()
 
 
-def exporting(bench):
+def files(bench):
+    bench.time("import", "fresh", bench.training_file)
     bench.time("export", PROJECT, "--output", bench.folder / "out.conll")
 
 
@@ -52,4 +55,4 @@ def keeping(bench):
     bench.time("restore", backup)
 
 
-SITTINGS = [brief, worker, exporting, keeping]
+SITTINGS = [brief, worker, files, keeping]

@@ -10,7 +10,7 @@ from subprocess import DEVNULL
 
 import psutil
 
-_SAMPLE_SECONDS = 0.05
+_SAMPLE_SECONDS = 0.1
 
 
 class Watched:
@@ -38,7 +38,7 @@ class Watched:
         while not is_ready():
             if self.process.poll() is not None:
                 raise RuntimeError(f"{self.process.args[4:]} has ended")
-            time.sleep(0.02)
+            time.sleep(0.05)
 
     def stop(self):
         self.process.terminate()

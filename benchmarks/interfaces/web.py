@@ -80,22 +80,24 @@ class Web:
             first, *rows = (self._load(path) for _ in range(1 + _REPEATS))
             self.bench.add(_typical(rows, first))
 
-    def call(self, method, path, body=None, *, note="", is_bulk=False, **sent):
+    def call(self, method, path, body=None, **options):
         """One request. Returns its answer, if that is JSON."""
-        response = self._once(method, path, note, is_bulk, json=body, **sent)
+        response = self._once(method, path, json=body, **options)
         return response.json() if "json" in response.headers.get("Content-Type", "") else None
 
-    def submit(self, path, data=None, *, note="", is_bulk=False, **sent):
+    def submit(self, path, data=None, **options):
         """A page's form, without the page that follows it."""
-        self._once("POST", path, note, is_bulk, data=data, **sent)
+        self._once("POST", path, data=data, **options)
         refusal = re.search(r'class="(?:[^"]* )?error[ "].{0,300}', self.fetch("GET", "/").text)
         if refusal:
             raise RuntimeError(f"{path} was refused: {refusal[0]}")
 
-    def _once(self, method, path, note, is_bulk, **sent):
+    def _once(self, method, path, *, note="", is_bulk=False, starts_a_job=False, **sent):
         response, row = self._request(method, path, **sent)
         self._check(response)
         row.note, row.repeats = note, None if is_bulk else row.repeats
+        if starts_a_job:
+            row.target, row.note = None, "starts a job"
         self.bench.add(row)
         return response
 
@@ -168,7 +170,7 @@ def _typical(rows, first):
 
 
 def _interface(method, path):
-    if path.startswith("/api/"):
+    if path.startswith("/api/v1/"):
         return "API"
     return "admin" if path.startswith("/admin/") else "page" if method == "GET" else "form"
 

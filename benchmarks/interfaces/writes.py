@@ -12,8 +12,7 @@ from benchmarks.interfaces import text
 from benchmarks.interfaces.building import PASSWORD, PROJECT
 from benchmarks.interfaces.web import API, PAGES
 
-_STARTS_A_JOB = {"note": "starts a job"}
-_UPLOADED = 2000
+_STARTS_A_JOB = {"starts_a_job": True}
 
 
 def review(web):
@@ -176,14 +175,16 @@ def calls(web):
     web.submit(f"{PAGES}calls/upload/", **renamed("page"))
 
 
-def uploading(web):
-    utterances = islice(text.varied_utterances(web.bench.labelled_file), _UPLOADED)
-    content = text.save(utterances, web.bench.folder / "upload.conll").read_bytes()
-    sent = {"files": {"file": ("upload.conll", content)}, "note": f"{_UPLOADED:,} utterances"}
-    job = web.call("POST", f"{API}import/", data={"split": "dev"}, **sent)
-    web.call("GET", f"{API}imports/{job['id']}/")
-    web.submit(f"{PAGES}files/", {"split": "dev"}, **sent)
+def counting(web):
+    """The jobs that reading a page starts, once labels have changed."""
     _cancel_jobs()
+    for name in ("train", "test"):
+        utterance = _project().splits.get(name=name).utterances.get(position=3)
+        edit = {"seen": utterance.revisions.latest("pk").pk, "spans": []}
+        web.fetch("POST", f"{API}utterances/{utterance.pk}/edit/", json=edit).raise_for_status()
+    web.call("GET", f"{API}inconsistent-phrases/", **_STARTS_A_JOB)
+    web.call("GET", f"{API}report/", **_STARTS_A_JOB)
+    web.bench.time_jobs()
 
 
 def removing(web):
@@ -191,25 +192,35 @@ def removing(web):
     _cancel_jobs()
     web.call("POST", f"{API}prune/", is_bulk=True)
     web.submit(f"{PAGES}settings/data/prune/", is_bulk=True)
-    web.call("POST", f"{API}erase-call/", {"call": text.call_name(0)})
+    web.submit(f"{PAGES}settings/data/erase/", {"call": text.call_name(1)}, **_STARTS_A_JOB)
     _cancel_jobs()
-    web.submit(f"{PAGES}settings/data/erase/", {"call": text.call_name(1)})
-    _cancel_jobs()
+    web.call("POST", f"{API}erase-call/", {"call": text.call_name(0)}, **_STARTS_A_JOB)
+    web.bench.time_jobs()
 
 
-def holding_out(web):
-    """On projects of the same size that have no test split, and are then deleted."""
-    for slug in ("api", "page"):
-        web.bench.time("import", slug, web.bench.training_file)
-    web.call("POST", "/api/v1/projects/api/hold-out/", **_STARTS_A_JOB)
-    web.submit("/projects/page/hold-out/", **_STARTS_A_JOB)
-    web.call("POST", "/api/v1/projects/api/delete/", {"confirm": "api"})
-    web.submit("/projects/page/settings/data/delete/", {"confirm": "page"})
+def starting_over(web):
+    """The same text is uploaded into a new project, which gets a test split and is deleted."""
+    _cancel_jobs()
+    for slug in ("fresh", "empty"):
+        web.fetch("POST", "/api/v1/projects/", json={"slug": slug, "name": slug}).raise_for_status()
+    pages, api = "/projects/fresh/", "/api/v1/projects/fresh/"
+    with web.bench.training_file.open("rb") as file:
+        web.submit(f"{pages}files/", files={"file": file}, **_STARTS_A_JOB)
+        _cancel_jobs()
+        job = web.call("POST", f"{api}import/", files={"file": file}, **_STARTS_A_JOB)
+    web.bench.time_jobs()
+    web.call("GET", f"{api}imports/{job['id']}/")
+    web.submit(f"{pages}hold-out/", **_STARTS_A_JOB)
+    _cancel_jobs()
+    web.call("POST", f"{api}hold-out/", **_STARTS_A_JOB)
+    web.bench.time_jobs()
+    web.call("POST", f"{api}delete/", {"confirm": "fresh"})
+    web.submit("/projects/empty/settings/data/delete/", {"confirm": "empty"})
 
 
 SITTINGS = [
     review, bulk_fix, phrase_fix, editing, sampling, settings, account, narrowing, models,
-    launching, calls, uploading, removing, holding_out,
+    launching, calls, counting, removing, starting_over,
 ]  # fmt: skip
 
 

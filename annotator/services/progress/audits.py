@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 
-from django.db.models import Count, OuterRef, Q, QuerySet, Subquery
+from django.db.models import Case, Count, OuterRef, QuerySet, Subquery, When
 
 from annotator.models import Audit, Project, Queue, Revision, SplitName, Status, Utterance
 from annotator.services import labels, snapshots
@@ -107,10 +107,10 @@ def sample_of(audit: Audit) -> QuerySet[Utterance]:
     return Utterance.objects.filter(review_items__queue=audit.queue)
 
 
-def as_drawn(audit: Audit, field: str) -> Subquery:
+def as_drawn(audit: Audit, field: str | Case) -> Subquery:
     """For a query of utterances: this field of the revision that was current at the draw."""
     earlier = Revision.objects.filter(utterance=OuterRef("pk"), change__number__lte=audit.number)
-    return Subquery(earlier.order_by("-change__number").values(field)[:1])
+    return Subquery(earlier.order_by("-change__number").values_list(field)[:1])
 
 
 def _find(audit: Audit) -> Finding:
@@ -127,8 +127,13 @@ def _count_since_draw(audit: Audit, utterances: QuerySet[Utterance]) -> tuple[in
     """How many of the audit's population are now read, read and changed, and changed unread."""
     # Unreviewed labels are the original ones, so the status tells whether they have changed.
     # Only a bulk fix before the draw needs the labels themselves compared.
-    rows = utterances.annotate(drawn_status=as_drawn(audit, "status"))
-    was_bulk_fixed = rows.filter(drawn_status=Status.BULK_FIXED)
+    if_labelled = Case(When(spans__isnull=False, then="status"))
+    rows = utterances.annotate(drawn=as_drawn(audit, if_labelled))
+    groups = list(rows.values_list("drawn", "status").annotate(Count("pk")))
+    now = Counter({status: count for drawn, status, count in groups if drawn == Status.UNREVIEWED})
+    was_bulk_fixed = rows.filter(drawn=Status.BULK_FIXED)
+    if not any(drawn == Status.BULK_FIXED for drawn, _, _ in groups):
+        was_bulk_fixed = rows.none()
     read = mended = partly_mended = 0
     for status, spans, drawn_spans in was_bulk_fixed.values_list(
         "status", "spans", as_drawn(audit, "spans")
@@ -137,10 +142,6 @@ def _count_since_draw(audit: Audit, utterances: QuerySet[Utterance]) -> tuple[in
         read += is_read
         mended += is_read and spans != drawn_spans
         partly_mended += not is_read and spans != drawn_spans
-    was_labelled = rows.alias(drawn_spans=as_drawn(audit, "spans")).filter(
-        Q(drawn_spans__isnull=False), drawn_status=Status.UNREVIEWED
-    )
-    now = Counter(dict(was_labelled.values_list("status").annotate(Count("pk"))))
     return (
         read + now[Status.CONFIRMED] + now[Status.CORRECTED],
         mended + now[Status.CORRECTED],
