@@ -85,6 +85,8 @@ class Outcomes:
 
 def _on_tokens(utterance: Utterance, spans: Spans) -> dict[tuple[int, int], str]:
     """Each span widened to whole tokens of the test file, as seqeval sees it."""
+    if not spans:
+        return {}
     bounds = utterance.bounds()
     whole = tags_to_spans(bounds, spans_to_tags(bounds, spans))
     return {(start, end): label for start, end, label in whole}
