@@ -29,8 +29,12 @@ def models(request: ProjectRequest) -> HttpResponse:
         "activity": jobs.activity(project),
         "unlabeled": project.splits.get(name=SplitName.UNLABELED),
         "text": text,
-        "prediction": text and serving.predict_some(serving.required_model(project), [text])[0],
     }
+    if text:
+        [prediction] = serving.predict_some(serving.required_model(project), [text])
+        found = zip(prediction.spans, prediction.confidences, strict=True)
+        entities = [(text[start:end], label, sure) for (start, end, label), sure in found]
+        context |= {"prediction": prediction, "entities": entities}
     return render(request, "models/list.html", context)
 
 

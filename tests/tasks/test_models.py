@@ -119,7 +119,9 @@ def test_a_lead_promotes_predicts_rolls_back_and_downloads(project, lead, client
         True,
     ]
     assert predict(texts=["a"] * 1001).status_code == 400
-    assert "<small>PER" in client.post("/projects/calls/models/", {"text": TEXT}).text
+    tried = client.post("/projects/calls/models/", {"text": TEXT}).text
+    assert "<small>PER" in tried
+    assert "</bdi></td><td>PER</td>" in tried
 
     api.post(f"{API}models/{before.pk}/promote/")
     assert predict(text=TEXT).json()["model"] == before.pk
