@@ -11,7 +11,7 @@ from drf_spectacular.generators import SchemaGenerator
 from annotator.cli import COMMANDS
 
 ROOT = Path(__file__).parent.parent
-PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])
+DOCS = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])
 REFERENCE = (ROOT / "docs/reference.md").read_text()
 
 
@@ -56,17 +56,17 @@ def test_the_reference_lists_every_endpoint(db):
     assert listed == {(method, path) for path, methods in paths.items() for method in methods}
 
 
-def anchors(page):
-    headings = re.findall(r"^#+ (.*)", page.read_text(), re.M)
+def anchors(doc):
+    headings = re.findall(r"^#+ (.*)", doc.read_text(), re.M)
     return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_every_link_leads_to_a_file_and_a_heading_of(page):
-    prose = re.sub(r"```.*?```|`[^`]*`", "", page.read_text(), flags=re.S)
+@pytest.mark.parametrize("doc", DOCS, ids=lambda doc: doc.name)
+def test_every_link_leads_to_a_file_and_a_heading_of(doc):
+    prose = re.sub(r"```.*?```|`[^`]*`", "", doc.read_text(), flags=re.S)
     broken = []
     for file, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose):
-        target = page.parent / file if file else page
+        target = doc.parent / file if file else doc
         if not target.exists() or (anchor and anchor not in anchors(target)):
             broken.append(f"{file}#{anchor}")
     assert broken == []
