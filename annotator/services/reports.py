@@ -104,8 +104,8 @@ class Scoreboard:
             )
         elif scored.filter(test_version__lt=version).exists():
             self.test_labels_note = "The test labels changed, so every model was scored again."
-        self.before = self._newest(TrainedModel.Labels.ORIGINAL)
         self.after = self._newest(TrainedModel.Labels.CURRENT)
+        self.before = self._newest(TrainedModel.Labels.ORIGINAL, like=self.after)
 
     def of_model(self, pk: int) -> Evaluation | None:
         return next((e for e in self.evaluations if e.model_id == pk), None)
@@ -168,8 +168,12 @@ class Scoreboard:
         scores = {name: e and {**e.scores, "model": e.model_id} for name, e in sides.items()}
         return scores | ({"caveats": self.caveats()} if self.caveats() else {})
 
-    def _newest(self, labels: str) -> Evaluation | None:
+    def _newest(self, labels: str, like: Evaluation | None = None) -> Evaluation | None:
+        """Among the newest labels, one with the settings and seed of `like` comes first."""
         found = [e for e in self.evaluations if e.model.labels == labels and not e.model.aid]
+        if found and like:
+            wanted = found[-1].model.labels_version, like.model.settings
+            found += [e for e in found if (e.model.labels_version, e.model.settings) == wanted]
         return found[-1] if found else None
 
     def _seeds(self, evaluation: Evaluation) -> dict[int, Evaluation]:

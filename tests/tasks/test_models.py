@@ -78,6 +78,10 @@ def test_review_shows_on_the_dashboard_and_in_the_reports(project, lead, client)
     rows = list(csv.DictReader(io.StringIO(client.get("/projects/calls/report.csv").text)))
     assert (rows[-1]["type"], rows[-1]["F1 after"]) == ("Overall", f"{100 * f1:.2f}")
 
+    train(project, labels="current", epochs=6)
+    report = api.get(f"{API}report/").json()
+    assert (report["before"]["model"], report["after"]["model"]) == (before.pk, after.pk)
+
 
 def test_new_test_labels_score_both_sides_again_without_running_them(
     project, lead, client, monkeypatch
