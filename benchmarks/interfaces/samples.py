@@ -60,9 +60,9 @@ def insights(bench, size):
 
 
 SAMPLES = {
-    scan: (500, 2000),
-    find: (500, 2000),
-    find_errors: (500, 2000),
+    scan: (300, 1200),
+    find: (300, 1200),
+    find_errors: (300, 1200),
     train: (32, 160),
     distil: (32, 64),
     predict: (100, 2000),

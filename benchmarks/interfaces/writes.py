@@ -184,6 +184,9 @@ def counting(web):
         web.fetch("POST", f"{API}utterances/{utterance.pk}/edit/", json=edit).raise_for_status()
     web.call("GET", f"{API}inconsistent-phrases/", **_STARTS_A_JOB)
     web.call("GET", f"{API}report/", **_STARTS_A_JOB)
+    # Each model takes the same time to score again, so one is enough.
+    trained = _project().trained_models
+    trained.exclude(pk=trained.latest("pk").pk).delete()
     web.bench.time_jobs()
 
 

@@ -43,7 +43,7 @@ def add_in_random_order(queue: Queue, utterances: QuerySet[Utterance]) -> None:
         if not (field.null or field.primary_key)
     } | {"utterance_id": F("pk"), "rank": Cast(Random() * 2**52, BigIntegerField())}
     rows = utterances.values(**{f"item_{name}": value for name, value in columns.items()})
-    select, parameters = rows.order_by("item_rank")[:MAX_ADDED].query.sql_with_params()
+    select, parameters = rows.order_by(F("item_rank"))[:MAX_ADDED].query.sql_with_params()
     names = ", ".join(map(connection.ops.quote_name, columns))
     with connection.cursor() as cursor:
         cursor.execute(f"INSERT INTO {ReviewItem._meta.db_table} ({names}) {select}", parameters)
