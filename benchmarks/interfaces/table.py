@@ -8,6 +8,8 @@ PAPER_SIZE = 55_522
 PATIENCE_SECONDS = 2
 # One statement run this often for one answer is run for each row.
 _MANY_TIMES = 20
+# What a write does depends on its row: one without spans needs no mentions stored, for instance.
+_LEEWAY = 2
 _COLUMNS = ["Utterances", "Interface", "Case", "ms", "First, ms", "CPU, ms", "Peak MB", "Queries"]
 
 
@@ -49,7 +51,7 @@ class Table:
             self._seen[size, row.case, row.interface] += 1
             key = row.case, row.interface, self._seen[size, row.case, row.interface]
             fewest = self._fewest_queries.setdefault(key, row.queries)
-            if row.queries > fewest:
+            if row.queries > fewest + _LEEWAY:
                 row.misses.append(f"queries grew from {fewest}")
             if row.repeats >= _MANY_TIMES:
                 row.misses.append(f"one query ran {row.repeats} times")

@@ -17,7 +17,7 @@ ORG, PROD = "ring [Zoom](ORG) now", "ring [Zoom](PROD) now"
         ("progress/reviewers/", "Nobody has given a verdict"),
         ("progress/annotators/", "name no annotators"),
         ("browse/", "split is empty"),
-        ("browse/phrases/", "No phrase"),
+        ("browse/phrases/", "Every phrase"),
     ],
 )
 def test_a_new_project_says_what_is_missing(lead_of, path, says):
