@@ -2,6 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from annotator.models import Project
+from annotator.services import jobs, scans
 from tests.factories import PASSWORD, make_member, make_project
 from tests.queues import labels_of, make_queue
 
@@ -81,6 +82,18 @@ def test_a_lead_mends_a_phrase_from_its_list(page, project, live_server):
     press(page, "Mend them")
     expect(page.get_by_text("Mended 1 utterance.")).to_be_visible()
     assert labels_of(project, 1) == TRAIN[1].replace("PROD", "ORG")
+
+
+def test_the_dashboard_follows_a_job_by_itself_and_keeps_the_focus(page, project, live_server):
+    job = scans.launch(project).jobs.get()
+    page.goto(f"{live_server.url}/projects/calls/")
+    cancel = page.get_by_role("button", name="Cancel")
+    cancel.focus()
+    project.jobs.update(state="running", step="Halfway")
+    expect(page.get_by_text("Scan: Halfway")).to_be_visible()
+    expect(cancel).to_be_focused()
+    jobs.cancel(job)
+    expect(page.get_by_role("button", name="Scan for errors")).to_be_visible()
 
 
 def test_what_cannot_be_undone_is_asked_first(page, project, live_server):
