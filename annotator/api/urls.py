@@ -6,7 +6,9 @@ app_name = "api"
 urlpatterns: list[URLPattern | URLResolver] = [
     path("", include("annotator.api.review.urls")),
     path("projects/<slug:slug>/import/", files.ImportView.as_view(), name="import"),
-    path("projects/<slug:slug>/imports/<int:pk>/", files.ImportJobView.as_view(), name="import-job"),
+    path(
+        "projects/<slug:slug>/imports/<int:pk>/", files.ImportJobView.as_view(), name="import-job"
+    ),
     path("projects/<slug:slug>/export/", files.ExportView.as_view(), name="export"),
     path("", include("annotator.api.lead.urls")),
     path("projects/<slug:slug>/", include("annotator.api.insights")),
