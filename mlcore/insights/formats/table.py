@@ -8,12 +8,9 @@ from pathlib import Path
 
 from mlcore.corpus.cells import SEPARATORS, split_row, unescape_cell
 from mlcore.corpus.decoding import FileError, read_lines
-from mlcore.corpus.limits import MAX_RECORD_CHARACTERS
 from mlcore.insights.calls import Call, Turn
 from mlcore.insights.formats.fields import find_field
 from mlcore.insights.formats.transcript import lines_to_turns
-
-csv.field_size_limit(MAX_RECORD_CHARACTERS)
 
 
 def find_header(lines: list[str]) -> tuple[int, str, list[str]] | None:
