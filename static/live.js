@@ -1,5 +1,7 @@
 // Keeps each element with an id and `data-live` fresh, for as long as the server marks it so.
-const INTERVAL_MS = 2000;
+// Most jobs that someone waits for are short, so it looks often at first.
+const FIRST_PAUSE_MS = 400;
+const LONGEST_PAUSE_MS = 2000;
 const FOCUSABLE = "a, button, summary";
 const IN_USE = ":is(input, select, textarea):focus, :active, [aria-busy]";
 
@@ -17,8 +19,10 @@ function replace(region, fresh) {
 
 const regions = () => document.querySelectorAll("[data-live]");
 
+let pause = FIRST_PAUSE_MS;
 while (regions().length) {
-  await new Promise((resolve) => setTimeout(resolve, INTERVAL_MS));
+  await new Promise((resolve) => setTimeout(resolve, pause));
+  pause = Math.min(1.25 * pause, LONGEST_PAUSE_MS);
   const page = document.hidden ? null : await fetchPage().catch(() => null);
   for (const region of regions()) {
     const fresh = page?.getElementById(region.id);

@@ -1,11 +1,41 @@
-"""The job that imports an uploaded file."""
+"""The jobs that import uploaded files. Each ends itself, so a cancelled one imports nothing."""
+
+from collections.abc import Callable
+
+from django.contrib.auth.models import User
 
 from annotator.models import Job
-from annotator.services.importing import uploads
+from annotator.services import attempts
+from annotator.services.importing import ImportReport, import_utterances, staging
+from annotator.services.insights.calls import import_calls
+from mlcore.corpus.formats import Options, read_utterances
+from mlcore.insights.formats import read_named_files
 from mlcore.progress import Progress
 from tasks.kinds import Store, store_nothing
 
 
-def import_upload(job: Job, progress: Progress) -> Store:
-    uploads.run(job, progress)
+def utterances(job: Job, progress: Progress) -> Store:
+    options = {key: value for key, value in job.options.items() if key != "names"}
+    author = User.objects.filter(username=options.pop("author")).first()
+    asked = {key: options.pop(key) for key in ("split", "dry_run", "ignore_ids")}
+
+    def commit(publish: Callable[[], ImportReport]) -> None:
+        attempts.finish(job, lambda: staging.keep_report(job, publish().as_dict()))
+
+    with staging.files_of(job) as [(path, name)]:
+        file = read_utterances(path, Options(**options), name=name)
+        import_utterances(
+            job.project.slug, file, author=author, progress=progress, commit=commit, **asked
+        )
+    return store_nothing
+
+
+def calls(job: Job, progress: Progress) -> Store:
+    def store() -> None:
+        added = import_calls(job.project, read)
+        staging.keep_report(job, {"added": added, "already_there": len(read) - added})
+
+    with staging.files_of(job) as files:
+        read = read_named_files(files, job.options["encoding"], progress)
+        attempts.finish(job, store)
     return store_nothing

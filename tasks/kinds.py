@@ -10,7 +10,8 @@ from collections.abc import Callable
 Store = Callable[[], object]
 
 KINDS = {
-    "import": "tasks.importing.import_upload",
+    "import": "tasks.importing.utterances",
+    "import.calls": "tasks.importing.calls",
     "scan.fast": "tasks.scan.scan_fast",
     "scan.fold": "tasks.scan.predict_fold",
     "scan.gather": "tasks.scan.gather_folds",

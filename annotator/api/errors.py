@@ -2,7 +2,7 @@ import logging
 from typing import Any
 
 from django.conf import settings
-from django.core.exceptions import RequestDataTooBig
+from django.core.exceptions import RequestDataTooBig, TooManyFilesSent
 from django.db import InterfaceError, OperationalError
 from rest_framework import status
 from rest_framework.response import Response
@@ -20,6 +20,9 @@ def handle_exception(error: Exception, context: dict[str, Any]) -> Response | No
         return Response({"detail": "The JSON is nested too deeply."}, status.HTTP_400_BAD_REQUEST)
     if isinstance(error, RequestDataTooBig):
         detail = f"The request is over {settings.DATA_UPLOAD_MAX_MEMORY_SIZE:,} bytes."
+        return Response({"detail": detail}, status.HTTP_413_REQUEST_ENTITY_TOO_LARGE)
+    if isinstance(error, TooManyFilesSent):
+        detail = f"The request has over {settings.DATA_UPLOAD_MAX_NUMBER_FILES} files. Zip them."
         return Response({"detail": detail}, status.HTTP_413_REQUEST_ENTITY_TOO_LARGE)
     if isinstance(error, InterfaceError | OperationalError):
         logger.error("The database could not be used.", exc_info=error)

@@ -20,7 +20,7 @@ from annotator.api.base import ProjectAPIView
 from annotator.api.work.jobs import JobSerializer
 from annotator.models import Job, Project, SplitName
 from annotator.services import exporting
-from annotator.services.importing import uploads
+from annotator.services.importing import staging
 from mlcore.corpus.formats import FORMATS
 from mlcore.corpus.offsets import UNITS
 
@@ -46,7 +46,11 @@ class UploadSerializer(SplitAndFormatSerializer):
 
     def launch(self, project: Project, user: User) -> Job:
         options = dict(self.validated_data)
-        return uploads.launch(project, options.pop("file"), user, **options)
+        upload = options.pop("file")
+        title = f"{'Checking' if options['dry_run'] else 'Importing'} {upload.name}"
+        return staging.enqueue(
+            project, staging.UTTERANCES, title, [upload], author=user.username, **options
+        )
 
 
 class ImportJobSerializer(JobSerializer):
@@ -56,8 +60,12 @@ class ImportJobSerializer(JobSerializer):
         fields = [*JobSerializer.Meta.fields, "report"]
 
     def get_report(self, job: Job) -> dict[str, Any] | None:
-        report = uploads.report_of(job)
-        return report.as_dict() if report else None
+        return staging.report_of(job)
+
+
+def import_started(job: Job) -> Response:
+    headers = {"Location": reverse("api:import-job", args=[job.project.slug, job.pk])}
+    return Response(ImportJobSerializer(job).data, status.HTTP_202_ACCEPTED, headers=headers)
 
 
 class DownloadSerializer(SplitAndFormatSerializer):
@@ -83,9 +91,7 @@ class ImportView(ProjectAPIView):
     def post(self, request: Request, slug: str) -> Response:
         upload = UploadSerializer(data=request.data)
         upload.is_valid(raise_exception=True)
-        job = upload.launch(self.project, self.user)
-        headers = {"Location": reverse("api:import-job", args=[slug, job.pk])}
-        return Response(ImportJobSerializer(job).data, status.HTTP_202_ACCEPTED, headers=headers)
+        return import_started(upload.launch(self.project, self.user))
 
 
 class ImportJobView(ProjectAPIView, RetrieveAPIView[Job]):
@@ -94,7 +100,7 @@ class ImportJobView(ProjectAPIView, RetrieveAPIView[Job]):
     serializer_class = ImportJobSerializer
 
     def get_queryset(self) -> QuerySet[Job]:
-        return uploads.of_project(self.project)
+        return staging.imports(self.project)
 
 
 class ExportView(ProjectAPIView):

@@ -15,12 +15,12 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotator.api.base import ProjectAPIView
-from annotator.api.uploads import on_disk
-from annotator.models import Call, Insight, Project
+from annotator.api.files import ImportJobSerializer, import_started
+from annotator.models import Call, Insight, Job, Project
 from annotator.services import access, jobs
+from annotator.services.importing import staging
 from annotator.services.insights import analyses, calls, findings
 from mlcore.corpus.cells import write_rows
-from mlcore.insights.formats import read_calls
 from mlcore.insights.settings import WEIGHTS_HELP
 
 
@@ -28,13 +28,9 @@ class CallUploadSerializer(serializers.Serializer[Any]):
     file = serializers.ListField(child=serializers.FileField(allow_empty_file=True), min_length=1)
     encoding = serializers.CharField(default="", allow_blank=True, help_text="Such as cp1251.")
 
-    def run(self, project: Project) -> dict[str, int]:
-        read = []
-        for upload in self.validated_data["file"]:
-            with on_disk(upload) as copy:
-                read += read_calls(copy, self.validated_data["encoding"], name=upload.name)
-        added = calls.import_calls(project, read)
-        return {"added": added, "already_there": len(read) - added}
+    def launch(self, project: Project) -> Job:
+        files, encoding = self.validated_data["file"], self.validated_data["encoding"]
+        return staging.enqueue(project, staging.CALLS, "Importing calls", files, encoding=encoding)
 
 
 class AnalysisSerializer(serializers.Serializer[Any]):
@@ -102,11 +98,11 @@ class CallListView(CallsAPIView):
         page = self.paginate_queryset(self.get_queryset())
         return self.get_paginated_response(self.serialized(page))
 
-    @extend_schema(request=CallUploadSerializer, responses=OpenApiTypes.OBJECT)
+    @extend_schema(request=CallUploadSerializer, responses={202: ImportJobSerializer})
     def post(self, request: Request, slug: str) -> Response:
         upload = CallUploadSerializer(data=request.data)
         upload.is_valid(raise_exception=True)
-        return Response(upload.run(self.project))
+        return import_started(upload.launch(self.project))
 
 
 class CallView(CallsAPIView):

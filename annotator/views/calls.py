@@ -6,23 +6,25 @@ An annotator gets only the last, to mark its insights.
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import groupby
+from pathlib import Path
+from tempfile import NamedTemporaryFile
 from typing import Any
 
+from django.conf import settings
 from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
-from django.template.defaultfilters import pluralize
-from django.urls import path
+from django.urls import path, reverse
 from django.views.decorators.http import require_GET, require_http_methods, require_POST
 
 from annotator.api.insights import CallUploadSerializer, csv_response
-from annotator.api.uploads import on_disk
-from annotator.models import Role
+from annotator.models import Job, Role
 from annotator.models.calls import KEY_LENGTH
 from annotator.services import access, jobs
+from annotator.services.importing import staging
 from annotator.services.insights import analyses, calls, findings
-from annotator.views.base import ProjectRequest, project_view
+from annotator.views.base import ProjectRequest, asked_id, project_view
 from mlcore.errors import InputError
 from mlcore.insights.formats.descriptions import read_categories
 
@@ -45,16 +47,30 @@ def overview(request: ProjectRequest) -> HttpResponse:
         return redirect("next-call", project.slug)
     else:
         form = analyses.AnalysisOptions.as_last_time(project)
-    job = jobs.summarise(analyses.newest_jobs(project))
-    context = findings.overview(project) | {"job": job, "activity": [job], "form": form}
+    imports = staging.imports(project, [staging.CALLS])
+    # Before the rest: a job that ends in between makes the page refresh once more.
+    activity = [jobs.summarise([job]) for job in imports.filter(state__in=Job.UNFINISHED)]
+    if (analysis := jobs.summarise(analyses.newest_jobs(project))).step:
+        activity.append(analysis)
+    imported = imports.filter(pk=asked_id(request, "job") or 0).first()
+    context = findings.overview(project) | {
+        "activity": activity,
+        "is_live": any(not work.has_stopped for work in activity),
+        "imported": imported,
+        "report": imported and staging.report_of(imported),
+        "form": form,
+    }
     return render(request, "calls/overview.html", context, status=400 if form.is_bound else 200)
 
 
 def _with_documents(request: ProjectRequest, options: dict[str, Any]) -> dict[str, Any]:
     categories = options.setdefault("categories", {})
     for upload in request.FILES.getlist("documents"):
-        with on_disk(upload) as copy:
-            for name, documents in read_categories(copy, name=upload.name or "").items():
+        # The reader takes a path, and Django keeps a small upload in memory.
+        with NamedTemporaryFile(dir=settings.HOME) as copy:
+            copy.writelines(upload.chunks())
+            copy.flush()
+            for name, documents in read_categories(Path(copy.name), name=upload.name or "").items():
                 categories.setdefault(name, []).extend(documents)
     return options
 
@@ -65,11 +81,8 @@ def upload(request: ProjectRequest) -> HttpResponse:
     files = CallUploadSerializer(data={"file": request.FILES.getlist("file")})
     if not files.is_valid():
         raise InputError("Choose one or more files of calls.")
-    counts = files.run(request.project)
-    added, known = counts["added"], counts["already_there"]
-    skipped = f" Skipped {known:,} that the project already has." if known else ""
-    messages.success(request, f"Imported {added:,} call{pluralize(added)}.{skipped}")
-    return redirect("calls", request.project.slug)
+    job = files.launch(request.project)
+    return redirect(reverse("calls", args=[request.project.slug], query={"job": job.pk}))
 
 
 @require_GET
@@ -94,8 +107,7 @@ def call_list(request: ProjectRequest) -> HttpResponse:
 @require_GET
 @project_view(access.EVERYONE)
 def next_call(request: ProjectRequest) -> HttpResponse:
-    after = request.GET.get("after", "")[:18]
-    if call := findings.next_to_mark(request.project, int(after) if after.isdecimal() else 0):
+    if call := findings.next_to_mark(request.project, asked_id(request, "after") or 0):
         return redirect("call", request.project.slug, call)
     return render(request, "calls/marked.html")
 

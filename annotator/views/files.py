@@ -1,6 +1,5 @@
 """The Files page: upload a file, and download labels or changes."""
 
-import re
 from typing import Any
 
 from django.http import HttpResponse, HttpResponseBase
@@ -11,8 +10,8 @@ from rest_framework.serializers import Serializer
 from annotator.api.files import DownloadSerializer, UploadSerializer
 from annotator.models import Job
 from annotator.services import access, jobs
-from annotator.services.importing import uploads
-from annotator.views.base import ProjectRequest, project_view
+from annotator.services.importing import ImportReport, staging
+from annotator.views.base import ProjectRequest, asked_id, project_view
 from mlcore.corpus.formats import FORMATS
 from mlcore.corpus.offsets import UNITS
 from mlcore.errors import InputError
@@ -51,12 +50,12 @@ def _check(serializer: Serializer[Any]) -> None:
 
 
 def _page(request: ProjectRequest, refusal: str = "") -> HttpResponse:
-    project, number = request.project, request.GET.get("job", "")
-    imports = uploads.of_project(project).order_by("pk")
+    project, imports = request.project, staging.imports(request.project, [staging.UTTERANCES])
     # Before the rest: an import that ends in between makes the page refresh once more.
     activity = [jobs.summarise([job]) for job in imports.filter(state__in=Job.UNFINISHED)]
-    job = imports.filter(pk=number).first() if re.fullmatch(r"[0-9]{1,18}", number) else None
-    report = uploads.report_of(job) if job else None
+    job = imports.filter(pk=asked_id(request, "job") or 0).first()
+    stored = staging.report_of(job) if job else None
+    report = ImportReport.from_dict(stored) if stored else None
     splits = project.splits.order_by("pk")
     context = {
         "refusal": refusal,

@@ -2,7 +2,6 @@
 
 import json
 import uuid
-from itertools import islice
 
 from django.db.models import Count
 
@@ -167,12 +166,14 @@ def calls(web):
 
     def renamed(prefix):
         with web.bench.calls_file.open() as file:
-            rows = [json.loads(line) for line in islice(file, 100)]
+            rows = [json.loads(line) for line in file]
         lines = (json.dumps(row | {"id": f"{prefix}-{n}"}) for n, row in enumerate(rows))
-        return {"files": {"file": ("calls.jsonl", "\n".join(lines))}, "note": "100 calls"}
+        return {"files": {"file": ("calls.jsonl", "\n".join(lines))}, **_STARTS_A_JOB}
 
+    _cancel_jobs()
     web.call("POST", f"{API}calls/", **renamed("api"))
     web.submit(f"{PAGES}calls/upload/", **renamed("page"))
+    web.bench.time_jobs()
 
 
 def counting(web):

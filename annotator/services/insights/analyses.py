@@ -13,6 +13,7 @@ from django.utils import timezone
 from annotator.models import Analysis, Call, CallResult, Insight, Job, Project
 from annotator.models.calls import KEY_LENGTH
 from annotator.services import jobs, labels
+from annotator.services.importing import staging
 from annotator.services.options import Options
 from mlcore.errors import InputError
 from mlcore.insights.formats.descriptions import checked_categories
@@ -71,6 +72,8 @@ def launch(
     described = checked_categories(categories) if categories else {}
     options = {"categories": described, "weights": weights, "adapt": adapt}
     with labels.locked(project):
+        if staging.imports(project, [staging.CALLS]).filter(state__in=Job.UNFINISHED).exists():
+            raise InputError("Calls are being imported. Analyse them when that has finished.")
         if not project.calls.exists():
             raise InputError("The project has no calls. Import some on the Calls page.")
         if any(job.state in Job.UNFINISHED for job in newest_jobs(project)):

@@ -10,6 +10,7 @@ from more_itertools import chunked
 from annotator.models import Call, CallResult, Insight, Project
 from annotator.models.calls import KEY_LENGTH
 from annotator.services import labels
+from annotator.services.importing import staging
 from mlcore.errors import InputError
 from mlcore.insights import calls as central
 
@@ -52,6 +53,7 @@ def delete_call(call: Call) -> None:
     intents = Insight.objects.filter(analysis__project=call.project, kind=Insight.Kind.INTENT)
     own = list(intents.filter(call=call).values_list("text", flat=True))
     call.delete()
+    staging.forget(call.project, [staging.CALLS])
     for topic in own:
         members = intents.filter(topic=topic)
         if heir := members.first():

@@ -4,7 +4,7 @@ from django.contrib.auth.models import User
 
 from annotator.models import Change, Job, Project, Utterance
 from annotator.services import jobs, labels, phrases
-from annotator.services.importing import uploads
+from annotator.services.importing import staging
 from annotator.services.insights import calls
 from annotator.services.keeping import deletion, pruning
 from annotator.services.reshaping import ERASE, close_gaps, require_no_readers, reshaping
@@ -40,7 +40,7 @@ def erase_call(project: Project, name: str, author: User | None) -> str:
         report = f"Erased the call, and {utterances.count():,} utterances with their history."
         documents.delete()
         phrases.forget(project)
-        uploads.forget(project)
+        staging.forget(project)
         for split in splits:
             close_gaps(split)
         if splits:

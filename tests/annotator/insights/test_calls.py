@@ -8,8 +8,9 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from annotator.models import CallResult, Insight
-from annotator.services import training
+from annotator.services import attempts, training
 from annotator.services.insights import analyses
+from tasks.attempt import attempt
 from tests.factories import add_utterances, api_client, make_member, make_project
 from tests.jobs import analysed_project, run_jobs
 from tests.tiny_model import tiny_bert
@@ -20,7 +21,9 @@ API, PAGES = "/api/v1/projects/calls", "/projects/calls/calls"
 
 def upload(api, **files):
     given = [SimpleUploadedFile(f"{name}.txt", text.encode()) for name, text in files.items()]
-    return api.post(f"{API}/calls/", {"file": given})
+    started = api.post(f"{API}/calls/", {"file": given})
+    run_jobs()
+    return api.get(started["Location"]).json()
 
 
 def test_the_command_prints_a_line_per_call_and_scores_gold_labels(tmp_path, capsys):
@@ -43,11 +46,38 @@ def test_an_import_is_all_or_nothing_and_repeating_it_adds_nothing():
     project = make_project()
     api = api_client(make_member(project, "engineer"))
     assert api.post(f"{API}/insights/").status_code == 400
-    assert upload(api, a="A: hi").json() == {"added": 1, "already_there": 0}
-    assert upload(api, a="A: hi", b="B: bye").json() == {"added": 1, "already_there": 1}
-    assert "a different call with the id a" in upload(api, c="C: new", a="A: other").text
-    assert "d.txt" in upload(api, c="C: new", d="").text
+    assert upload(api, a="A: hi")["report"] == {"added": 1, "already_there": 0}
+    assert upload(api, a="A: hi", b="B: bye")["report"] == {"added": 1, "already_there": 1}
+    assert "a different call with the id a" in upload(api, c="C: new", a="A: other")["error"]
+    assert "d.txt" in upload(api, c="C: new", d="")["error"]
     assert project.calls.count() == 2
+    assert not any(b"C: new" in f.read_bytes() for f in project.folder.rglob("*") if f.is_file())
+
+
+def test_no_analysis_starts_during_an_import_and_a_cancelled_import_adds_nothing():
+    project = make_project()
+    api = api_client(make_member(project, "engineer"))
+    upload(api, a="A: hi")
+    job = api.post(f"{API}/calls/", {"file": SimpleUploadedFile("b.txt", b"B: bye")}).json()
+    assert "being imported" in api.post(f"{API}/insights/").text
+    claimed = attempts.claim("test")
+    api.post(f"{API}/jobs/{job['id']}/cancel/")
+    attempt(claimed)
+    assert project.calls.count() == 1
+
+
+def test_too_many_files_are_refused_with_the_way_out():
+    api = api_client(make_member(make_project(), "engineer"))
+    files = [SimpleUploadedFile(f"{n}.txt", b"A: hi") for n in range(101)]
+    assert "Zip them" in api.post(f"{API}/calls/", {"file": files}).json()["detail"]
+
+
+def test_a_deleted_call_leaves_no_file_name_behind():
+    project = make_project()
+    api = api_client(make_member(project, "lead"))
+    upload(api, caller_5550100="A: hi")
+    api.delete(f"{API}/calls/{project.calls.get().pk}/")
+    assert "5550100" not in str(list(project.jobs.values()))
 
 
 def test_the_overview_leads_to_the_calls_behind_each_count():
@@ -142,6 +172,7 @@ def test_categories_are_typed_or_uploaded_and_come_back_as_they_were(client):
     project = make_project()
     client.force_login(make_member(project, "lead"))
     client.post(f"{PAGES}/upload/", {"file": SimpleUploadedFile("a.txt", b"A: hi")})
+    run_jobs()
     files = {"post.txt": b"Parcels\n\nLetters", "more.json": b'{"rent": "leases"}'}
     typed = "keys - lost keys\nfees\tcharges\nre-lets - flats: moving\nother"
     documents = [SimpleUploadedFile(*file) for file in files.items()]
@@ -198,6 +229,7 @@ def test_the_list_needs_as_many_queries_for_few_calls_as_for_many(client):
 def test_a_refused_form_keeps_what_was_typed(client):
     client.force_login(make_member(make_project(), "lead"))
     client.post(f"{PAGES}/upload/", {"file": SimpleUploadedFile("a.txt", b"A: hi")})
+    run_jobs()
     page = client.post(f"{PAGES}/", {"categories": "post: late parcels", "weights": "speed=2"})
     assert page.status_code == 400
     assert "is not a weight" in page.text
@@ -208,10 +240,11 @@ def test_an_engineer_launches_an_analysis_from_the_admin(client):
     project = make_project()
     client.force_login(make_member(project, "engineer"))
     client.post(f"{PAGES}/upload/", {"file": SimpleUploadedFile("a.txt", b"A: hi")})
+    run_jobs()
     form = {"project": project.pk, "categories": "post: parcels"}
     page = client.post("/admin/annotator/analysisjob/add/", form, follow=True)
     assert "Queued" in page.text
-    assert project.jobs.get().options["categories"] == {"post": ["parcels"]}
+    assert project.jobs.latest("pk").options["categories"] == {"post": ["parcels"]}
     assert "Analyse the calls" in client.get("/admin/annotator/analysisjob/").text
 
 
@@ -221,6 +254,7 @@ def test_a_calls_page_shows_the_entities_of_the_model_in_use(client):
     training.launch(project, labels="current", model=tiny_bert(), epochs=40, learning_rate=0.002)
     client.force_login(make_member(project, "lead"))
     client.post(f"{PAGES}/upload/", {"file": SimpleUploadedFile("a.txt", b"my parcel is late")})
+    run_jobs()
     analyses.launch(project)
     run_jobs()
     assert "parcel<small>PROD</small>" in client.get(f"{PAGES}/{project.calls.get().pk}/").text

@@ -1,4 +1,5 @@
 import json
+from zipfile import ZIP_DEFLATED, ZipFile
 
 import pytest
 
@@ -105,3 +106,29 @@ def test_bad_categories_are_refused(tmp_path, text):
     (tmp_path / "topics.json").write_text(text)
     with pytest.raises(InputError, match=r"topics\.json"):
         read_categories(tmp_path / "topics.json")
+
+
+def zipped(path, files):
+    with ZipFile(path, "w", ZIP_DEFLATED) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return path
+
+
+def test_an_archive_is_read_as_its_files_without_what_a_mac_adds(tmp_path):
+    files = {"week/b.txt": "B: bye", "week/a.txt": "A: hi", "week/": "", "notes.pdf": "%PDF"}
+    files |= {"__MACOSX/week/._a.txt": b"\0\5\26\7", "../up.txt": "C: so"}
+    calls = read_calls(zipped(tmp_path / "calls.ZIP", files))
+    assert [(c.id, c.turns[0].text) for c in calls] == [("up", "so"), ("a", "hi"), ("b", "bye")]
+
+
+def test_a_bad_archive_or_member_is_named(tmp_path, monkeypatch):
+    path = zipped(tmp_path / "calls.zip", {"a.txt": "A: hi", "week/b.json": "{"})
+    with pytest.raises(InputError, match=r"calls\.zip/week/b\.json"):
+        read_calls(path)
+    monkeypatch.setattr("mlcore.insights.formats.archive.MAX_FILE_BYTES", 5)
+    with pytest.raises(InputError, match="unpacks to over 5 bytes"):
+        read_calls(path)
+    path.write_bytes(path.read_bytes()[:-30])
+    with pytest.raises(InputError, match=r"calls\.zip.*cannot be unpacked"):
+        read_calls(path)
