@@ -13,12 +13,9 @@ for name in ("DATABASE_URL", "REDIS_URL", "ARTEFACTS"):
     os.environ[f"TAGMEND_{name}"] = os.environ.get(f"TAGMEND_TEST_{name}", "")
 
 from annotator.settings import *  # noqa: E402, F403
-from annotator.settings import DATABASES, HOME  # noqa: E402
+from annotator.settings import DATABASES, HOME, PASSWORD_HASHERS  # noqa: E402
 
 if "sqlite" in DATABASES["default"]["ENGINE"]:
     # A file, as in real use: threads and worker processes must be able to share it.
     DATABASES["default"]["TEST"] = {"NAME": HOME / "tagmend.sqlite3"}
-PASSWORD_HASHERS = [
-    "django.contrib.auth.hashers.MD5PasswordHasher",
-    "django.contrib.auth.hashers.PBKDF2PasswordHasher",
-]
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher", *PASSWORD_HASHERS]

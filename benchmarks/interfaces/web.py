@@ -9,6 +9,7 @@ from statistics import median
 from urllib.parse import urlsplit
 
 import httpx
+from django.db import connections
 from playwright.sync_api import sync_playwright
 
 from benchmarks.interfaces.building import LEAD, PASSWORD, PROJECT
@@ -154,6 +155,9 @@ class Web:
     def _browser_page(self):
         if self._page is None:
             chromium = self._stack.enter_context(sync_playwright()).chromium
+            # Within Playwright's event loop Django has another connection, which must not outlive
+            # this size's database.
+            self._stack.callback(connections.close_all)
             self._page = chromium.launch(executable_path=shutil.which("chromium")).new_page()
             address, cookies = str(self._http.base_url), self._http.cookies.items()
             self._page.context.add_cookies(

@@ -17,7 +17,7 @@ class Command(TagmendCommand):
     needs_store = False
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("file", type=Path, help="a file of calls, or a folder of such files")
+        parser.add_argument("file", type=Path, help="a file of calls, or a folder or ZIP of them")
         parser.add_argument(
             "--categories",
             type=Path,
@@ -32,12 +32,12 @@ class Command(TagmendCommand):
     def handle(self, *, file: Path, categories: Path | None, **options: Any) -> None:
         described = read_categories(categories) if categories else {}
         chosen = InsightSettings(described, parse_weights(options["weights"]), options["encoder"])
-        calls = read_calls(file, options["encoding"])
-
-        from mlcore.insights.analysis import analyse
-        from mlcore.insights.scoring import score
-
         with shown_progress() as progress:
+            calls = read_calls(file, options["encoding"])
+            # They take seconds to import, which a bad file should not wait for.
+            from mlcore.insights.analysis import analyse
+            from mlcore.insights.scoring import score
+
             results = analyse(calls, chosen, progress)
         for result in results:
             sys.stdout.buffer.write(orjson.dumps(result, option=orjson.OPT_APPEND_NEWLINE))

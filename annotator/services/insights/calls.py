@@ -57,9 +57,9 @@ def delete_call(call: Call) -> None:
     for topic in own:
         members = intents.filter(topic=topic)
         if heir := members.first():
-            for result in CallResult.objects.filter(call__in=members.values("call")):
-                for intent in result.data["intents"]:
-                    if intent["group"][:KEY_LENGTH] == topic:
-                        intent["group"] = heir.text
-                result.save()
+            results = list(CallResult.objects.filter(call__in=members.values("call")))
+            for intent in (intent for result in results for intent in result.data["intents"]):
+                if intent["group"][:KEY_LENGTH] == topic:
+                    intent["group"] = heir.text
+            CallResult.objects.bulk_update(results, ["data"], batch_size=500)
             members.update(topic=heir.text)
