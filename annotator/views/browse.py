@@ -14,6 +14,9 @@ from annotator.views import phrase_fix
 from annotator.views.base import ProjectRequest, project_view
 from annotator.views.paging import page_of
 
+# Each place takes a pattern match, so counting all those of a common word would take a second.
+_MOST_UNMARKED = 5000
+
 
 class SearchForm(forms.Form):
     """The only filters that there are. Anything else in the query string is ignored."""
@@ -37,7 +40,10 @@ def utterances(request: ProjectRequest) -> HttpResponse:
     context: dict[str, Any] = {"form": form, "split": split}
     if form.is_valid():
         filters = {name: value for name, value in form.cleaned_data.items() if name != "split"}
-        page = page_of(request, search.utterances(split, **filters))
+        rows = search.utterances(split, **filters)
+        if filters["entity"] and filters["unmarked"]:
+            rows, context["most"] = rows[:_MOST_UNMARKED], _MOST_UNMARKED
+        page = page_of(request, rows)
         context |= {"page": page, **phrase_fix.offer(request, split, list(page), filters)}
     return render(request, "browse/utterances.html", context)
 

@@ -44,6 +44,14 @@ def test_the_page_and_the_api_filter_alike(lead_of, query, expected):
     assert [row.position for row in page] == expected
 
 
+def test_the_page_says_when_it_lists_only_the_first_unmarked_places(lead_of, monkeypatch):
+    monkeypatch.setattr("annotator.views.browse._MOST_UNMARKED", 2)
+    lead = lead_of(train=["on zoom", "by zoom", "via zoom", "on teams"])
+    assert "The first 2 utterances" in lead.page("browse/", entity="zoom", unmarked="true")
+    assert "The first" not in lead.page("browse/", entity="teams", unmarked="true")
+    assert lead.read("utterances/", entity="zoom", unmarked="true")[2]["position"] == 2
+
+
 def test_a_bad_filter_is_named(lead_of):
     lead = lead_of(train=TRAIN)
     assert "status" in lead.call("get", "utterances/", status="odd").json()
