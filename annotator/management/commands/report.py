@@ -2,6 +2,7 @@ import json
 from typing import Any
 
 from django.core.management.base import CommandParser
+from more_itertools import map_reduce
 
 from annotator.management.base import TagmendCommand
 from annotator.management.scores import wait_for_scores
@@ -36,7 +37,8 @@ class Command(TagmendCommand):
             self._print(comparison, ("without", "with"))
 
     def _print(self, comparison: Comparison, titles: tuple[str, ...]) -> None:
-        models = ", ".join(f"{model.pk} ({model.description})" for model in comparison.models)
+        alike = map_reduce(comparison.models, lambda m: m.description, lambda m: m.pk, sorted)
+        models = "; ".join(f"{', '.join(map(str, ids))} ({what})" for what, ids in alike.items())
         self.stdout.write(f"\nModels: {models}")
         rows = reports.table(comparison, titles)
         widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
