@@ -7,7 +7,7 @@ from django.contrib.auth.models import User
 from annotator.models import Job
 from annotator.services import attempts
 from annotator.services.importing import ImportReport, import_utterances, staging
-from annotator.services.insights.calls import import_calls
+from annotator.services.insights.calls import contents_of, import_calls
 from mlcore.corpus.formats import Options, read_utterances
 from mlcore.insights.formats import read_named_files
 from mlcore.progress import Progress
@@ -32,10 +32,13 @@ def utterances(job: Job, progress: Progress) -> Store:
 
 def calls(job: Job, progress: Progress) -> Store:
     def store() -> None:
-        added = import_calls(job.project, read)
-        staging.keep_report(job, {"added": added, "already_there": len(read) - added})
+        added = import_calls(job.project, contents)
+        known = len(reading.calls) - added
+        report = {"added": added, "already_there": known, "warning": reading.warning}
+        staging.keep_report(job, report)
 
     with staging.files_of(job) as files:
-        read = read_named_files(files, job.options["encoding"], progress)
+        reading = read_named_files(files, job.options["encoding"], progress, scratch=job.folder)
+        contents = contents_of(reading.calls)
         attempts.finish(job, store)
     return store_nothing

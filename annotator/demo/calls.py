@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from annotator.demo.phrases import NAMES
 from annotator.models import Project
 from annotator.services.insights import analyses
-from annotator.services.insights.calls import import_calls
+from annotator.services.insights.calls import contents_of, import_calls
 from mlcore.insights.calls import Call, Turn
 
 CATEGORIES = {
@@ -53,7 +53,7 @@ GOODBYES = ["great thanks so much", "thank you have a good day", "lovely thanks 
 
 
 def add_demo_calls(project: Project) -> None:
-    import_calls(project, list(generate(40)))
+    import_calls(project, contents_of(list(generate(40))))
     analyses.launch(project, categories=CATEGORIES)
 
 

@@ -21,6 +21,8 @@ class Job(models.Model):
 
     UNFINISHED = (State.QUEUED, State.RUNNING)
     STOPPED = (State.FAILED, State.CANCELLED)
+    # The kinds that take utterances out of a split.
+    RESHAPING = ("hold-out", "erase")
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="jobs")
     # A key of `tasks.kinds.KINDS`.

@@ -13,7 +13,7 @@ class Round(models.Model):
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="rounds", db_index=False)
     number = models.PositiveIntegerField()
-    # Training utterances reviewed by its end, earlier rounds included.
+    # Training utterances reviewed by its end, earlier rounds included, less those that left since.
     reviewed = models.PositiveIntegerField()
     # What it trained on the reviewed labels.
     model = models.ForeignKey("TrainedModel", models.SET_NULL, null=True, related_name="+")

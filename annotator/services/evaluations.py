@@ -1,16 +1,15 @@
 """Keeping every model's scores in step with the test labels."""
 
-from django.db.models import Max, QuerySet
+from django.db.models import QuerySet
 
-from annotator.models import Change, Job, Project, SplitName, TrainedModel
-from annotator.services import jobs, labels
+from annotator.models import Job, Project, SplitName, TrainedModel
+from annotator.services import jobs, labels, reshaping
 
 
 def scoreable(project: Project) -> QuerySet[TrainedModel]:
     """The trained models, less those that saw the test split before it was held out."""
-    hold_outs = project.changes.filter(reason=Change.Reason.HOLD_OUT)
-    held_out_at = hold_outs.aggregate(newest=Max("number", default=0))["newest"]
-    return project.trained_models.exclude(artefact="").filter(snapshot__number__gte=held_out_at)
+    trained = project.trained_models.exclude(artefact="")
+    return trained.filter(snapshot__number__gte=reshaping.held_out_at(project))
 
 
 def unscored(project: Project, test_version: int) -> QuerySet[TrainedModel]:
@@ -28,6 +27,8 @@ def refresh(project: Project) -> Job | None:
         return None
     task = {"test_version": test.version, "models": models}
     with labels.locked(project):
+        if reshaping.is_pending(project):
+            return None
         job = project.jobs.filter(kind="evaluate").order_by("pk").last()
         if job and job.state == Job.State.QUEUED:
             # A job looks for unscored models when it starts, so it will find these too.

@@ -40,6 +40,8 @@ def group_of(job: Job) -> QuerySet[Job]:
 def cancel(job: Job) -> int:
     """A running job's worker notices at its next heartbeat, and ends the process."""
     unfinished = group_of(job).filter(state__in=Job.UNFINISHED)
+    # Their work may be committed already, and could not be taken back.
+    unfinished = unfinished.exclude(kind__in=Job.RESHAPING, state=Job.State.RUNNING)
     return unfinished.update(state=Job.State.CANCELLED, finished_at=timezone.now())
 
 

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from django.db.models import Count, F, Max, Min, Q, QuerySet
 
 from annotator.models import Job, Mention, Project, Split, Utterance
-from annotator.services import jobs, labels
+from annotator.services import jobs, labels, reshaping
 
 KIND = "phrases"
 # Of the spellings that lack a label somewhere, only the most disputed are kept.
@@ -64,7 +64,7 @@ def refresh(split: Split) -> None:
     """Count the places without a label, unless that has been asked for since the labels changed."""
     if split.size and _needs_count(split):
         with labels.locked(split.project):
-            if _needs_count(split):
+            if _needs_count(split) and not reshaping.is_pending(split.project):
                 options = {"split": split.name, "version": split.version}
                 jobs.enqueue(split.project, KIND, "Counting unlabelled places", options=options)
 

@@ -129,9 +129,8 @@ class Scoreboard:
 
         They are shown apart, so that nobody credits their gain to the review.
         """
-        plain = {_review(e.model): e for e in self.evaluations if not e.model.aid}
         aided = {e.model.aid: e for e in self.evaluations if e.model.aid}
-        twins = {aid: plain.get(_review(e.model)) for aid, e in aided.items()}
+        twins = {aid: self._plain_twin(e.model) for aid, e in aided.items()}
         return {aid: self.compare(twin, aided[aid]) for aid, twin in twins.items() if twin}
 
     def f1_by_reviewed(self) -> list[tuple[float, float]]:
@@ -175,6 +174,17 @@ class Scoreboard:
             wanted = found[-1].model.labels_version, like.model.settings
             found += [e for e in found if (e.model.labels_version, e.model.settings) == wanted]
         return found[-1] if found else None
+
+    def _plain_twin(self, aided: TrainedModel) -> Evaluation | None:
+        """Labels can change with no change in the counts, by an import or a phrase fix."""
+        alike = (
+            e
+            for e in self.evaluations
+            if not e.model.aid
+            and _review(e.model) == _review(aided)
+            and e.model.labels_version <= aided.snapshot.number
+        )
+        return max(alike, key=lambda e: e.model.labels_version, default=None)
 
     def _seeds(self, evaluation: Evaluation) -> dict[int, Evaluation]:
         def kind(model: TrainedModel) -> object:

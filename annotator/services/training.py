@@ -19,7 +19,7 @@ from annotator.models import (
     Status,
     TrainedModel,
 )
-from annotator.services import jobs, snapshots
+from annotator.services import jobs, reshaping, snapshots
 from annotator.services.labels import locked
 from mlcore.corpus.utterance import Utterance
 from mlcore.errors import InputError
@@ -82,12 +82,16 @@ def labelled_utterances(model: TrainedModel) -> Iterator[Utterance]:
 
 
 def scan_for_soft_labels(project: Project, version: int, types: list[str]) -> Scan:
-    """The newest fast scan of the training split that knows nothing later than `version`."""
+    """The newest fast scan of the training split that knows nothing later than `version`.
+
+    One from before a hold-out has learned from the test split, and would pass that on.
+    """
     scans = project.scans.filter(method=Scan.Method.FAST, split__name=SplitName.TRAIN)
-    usable = scans.filter(is_pruned=False, snapshot__number__lte=version).exclude(artefact="")
+    span = reshaping.held_out_at(project), version
+    usable = scans.filter(is_pruned=False, snapshot__number__range=span).exclude(artefact="")
     scan = usable.order_by("pk").last()
     if scan is None or sorted(scan.entity_types) != sorted(types):
-        raise InputError("Soft labels need a fast scan with today's entity types. Scan first.")
+        raise InputError("Soft labels need a fast scan with today's splits and types. Scan first.")
     return scan
 
 

@@ -19,7 +19,7 @@ from django.urls import path, reverse
 from django.views.decorators.http import require_GET, require_http_methods, require_POST
 
 from annotator.api.insights import CallUploadSerializer, csv_response
-from annotator.models import Job, Role
+from annotator.models import Job, Project, Role
 from annotator.models.calls import KEY_LENGTH
 from annotator.services import access, jobs
 from annotator.services.importing import staging
@@ -52,7 +52,7 @@ def overview(request: ProjectRequest) -> HttpResponse:
     activity = [jobs.summarise([job]) for job in imports.filter(state__in=Job.UNFINISHED)]
     if (analysis := jobs.summarise(analyses.newest_jobs(project))).step:
         activity.append(analysis)
-    imported = imports.filter(pk=asked_id(request, "job") or 0).first()
+    imported = imports.filter(pk=asked_id(request, "job") or 0).first() or _last_refusal(project)
     context = findings.overview(project) | {
         "activity": activity,
         "is_live": any(not work.has_stopped for work in activity),
@@ -61,6 +61,12 @@ def overview(request: ProjectRequest) -> HttpResponse:
         "form": form,
     }
     return render(request, "calls/overview.html", context, status=400 if form.is_bound else 200)
+
+
+def _last_refusal(project: Project) -> Job | None:
+    """Whoever left the page during an import must still learn that it failed."""
+    job = project.jobs.filter(kind__in=(staging.CALLS, analyses.ANALYSE)).order_by("pk").last()
+    return job if job and job.kind == staging.CALLS and job.state == Job.State.FAILED else None
 
 
 def _with_documents(request: ProjectRequest, options: dict[str, Any]) -> dict[str, Any]:
@@ -78,7 +84,8 @@ def _with_documents(request: ProjectRequest, options: dict[str, Any]) -> dict[st
 @require_POST
 @project_view(access.MANAGERS)
 def upload(request: ProjectRequest) -> HttpResponse:
-    files = CallUploadSerializer(data={"file": request.FILES.getlist("file")})
+    asked = {"file": request.FILES.getlist("file"), "encoding": request.POST.get("encoding", "")}
+    files = CallUploadSerializer(data=asked)
     if not files.is_valid():
         raise InputError("Choose one or more files of calls.")
     job = files.launch(request.project)

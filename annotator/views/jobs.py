@@ -15,6 +15,8 @@ def cancel(request: ProjectRequest, pk: int) -> HttpResponse:
     job = get_object_or_404(request.project.jobs, pk=pk)
     if jobs.cancel(job):
         messages.info(request, f"Cancelled: {job.title}.")
+    else:
+        messages.info(request, f"It is too late to cancel: {job.title}.")
     return redirect(way_back(request))
 
 

@@ -132,7 +132,8 @@ def _add_calls(project, file, count):
     real = read_calls(file)[: min(count, _ANALYSED_CALLS)]
     results = list(map(asdict, analyse(real, InsightSettings(_CATEGORIES, encoder=tiny_bert()))))
     numbered = zip(range(count), cycle(real), strict=False)
-    calls.import_calls(project, [replace(call, id=text.call_name(n)) for n, call in numbered])
+    renamed = [replace(call, id=text.call_name(n)) for n, call in numbered]
+    calls.import_calls(project, calls.contents_of(renamed))
     analyses.launch(project, categories=_CATEGORIES)
     job, analysis = attempts.claim("benchmark"), analyses.start(project)
     keys = project.calls.order_by("pk").values_list("pk", flat=True)

@@ -15,6 +15,17 @@ def files_holding(folder, text):
     return [p for p in folder.rglob("*") if p.is_file() and text.encode() in p.read_bytes()]
 
 
+def without_scan_files(backup):
+    """As if they were pruned while the backup was being made."""
+    copy = backup.with_name("pruned.zip")
+    with zipfile.ZipFile(backup) as source, zipfile.ZipFile(copy, "w") as target:
+        kept = [name for name in source.namelist() if "/scan.fast-" not in name]
+        assert kept != source.namelist()
+        for name in kept:
+            target.writestr(name, source.read(name))
+    return copy
+
+
 def test_a_project_moves_to_postgresql_whole_and_a_call_is_erased_for_good(install, tmp_path):
     old, backup = install("old"), tmp_path / "backup.zip"
     train, test, lines = (tmp_path / name for name in ("train.jsonl", "test.jsonl", "lines.txt"))
@@ -68,7 +79,7 @@ def test_a_project_moves_to_postgresql_whole_and_a_call_is_erased_for_good(insta
     old.api.post("delete/", json={"confirm": "calls"}).raise_for_status()
     assert old.api.get("").status_code == 404
     eventually(lambda: old.count_rows("annotator_project") == 0)
-    old.run("restore", tmp_path / "again.zip")
+    old.run("restore", without_scan_files(tmp_path / "again.zip"))
     assert old.api.get("progress/hit-rate/").json()["verdicts"] == 6
     old.run("delete", "calls", "--confirm", "calls")
     assert files_holding(old.home, "brightwell") == []

@@ -195,3 +195,14 @@ def test_soft_labels_spare_verdicts_and_stored_labels_and_show_apart(
     board = Scoreboard(project)
     assert (board.after.model, board.aids()["soft labels"].models) == (later, [twin, soft])
     assert "The gain from soft labels, apart from" in client.get("/projects/calls/").text
+
+
+def test_an_aid_is_not_compared_with_a_model_whose_labels_changed_later(project, lead, tiny_model):
+    scans.launch(project, model=tiny_model, folds=2)
+    run_jobs()
+    twin, soft = train(project, labels="soft")
+    row = project.splits.get(name="train").utterances.exclude(spans=[]).first()
+    labels.relabel(project, {row: ()}, reason="bulk-fix", author=None)
+    [later] = train(project, labels="current")
+    assert (later.reviewed, later.utterances) == (soft.reviewed, soft.utterances)
+    assert Scoreboard(project).aids()["soft labels"].models == [twin, soft]

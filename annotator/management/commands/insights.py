@@ -8,7 +8,7 @@ from django.core.management.base import CommandParser
 
 from annotator.management.base import TagmendCommand
 from annotator.management.progress import shown_progress
-from mlcore.insights.formats import read_calls
+from mlcore.insights.formats import read_named_files
 from mlcore.insights.formats.descriptions import read_categories
 from mlcore.insights.settings import WEIGHTS_HELP, InsightSettings, parse_weights
 
@@ -33,15 +33,17 @@ class Command(TagmendCommand):
         described = read_categories(categories) if categories else {}
         chosen = InsightSettings(described, parse_weights(options["weights"]), options["encoder"])
         with shown_progress() as progress:
-            calls = read_calls(file, options["encoding"])
+            reading = read_named_files([(file, str(file))], options["encoding"])
             # They take seconds to import, which a bad file should not wait for.
             from mlcore.insights.analysis import analyse
             from mlcore.insights.scoring import score
 
-            results = analyse(calls, chosen, progress)
+            results = analyse(reading.calls, chosen, progress)
+        if reading.warning:
+            self.say(reading.warning)
         for result in results:
             sys.stdout.buffer.write(orjson.dumps(result, option=orjson.OPT_APPEND_NEWLINE))
         sys.stdout.flush()
-        for part, figures in score(calls, results).items():
+        for part, figures in score(reading.calls, results).items():
             listed = ", ".join(f"{name} {value:.3f}" for name, value in figures.items())
             self.say(f"Against the file's gold labels, {part}: {listed}")

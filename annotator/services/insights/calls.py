@@ -15,8 +15,8 @@ from mlcore.errors import InputError
 from mlcore.insights import calls as central
 
 
-def import_calls(project: Project, calls: Sequence[central.Call]) -> int:
-    """All or nothing. Returns how many were new: a call that is already there is skipped."""
+def contents_of(calls: Sequence[central.Call]) -> dict[str, dict[str, Any]]:
+    """As they are stored, by name. Apart from storing, so that no lock is held meanwhile."""
     contents: dict[str, dict[str, Any]] = {}
     for call in calls:
         content = orjson.loads(orjson.dumps(call))
@@ -25,6 +25,12 @@ def import_calls(project: Project, calls: Sequence[central.Call]) -> int:
             raise InputError(f"A call's id must have 1 to {KEY_LENGTH} characters.")
         if contents.setdefault(name, content) != content:
             raise InputError(f"Two different calls have the id {name}. Give each its own.")
+    return contents
+
+
+def import_calls(project: Project, contents: dict[str, dict[str, Any]]) -> int:
+    """All or nothing. Returns how many were new: a call that is already there is skipped."""
+    contents = contents.copy()
     with labels.locked(project):
         known = [name for name in project.calls.values_list("name", flat=True) if name in contents]
         for names in chunked(known, 500):

@@ -21,7 +21,7 @@ from numpy.typing import NDArray
 
 from annotator.models import Evaluation, Job, Project, Utterance
 from annotator.services import importing
-from annotator.services.keeping import deletion
+from annotator.services.keeping import deletion, pruning
 from annotator.services.keeping.copying import Copier, Ids
 from annotator.services.keeping.databases import frozen_view, sqlite_store
 from annotator.services.scan_order import UTTERANCE_IDS
@@ -142,7 +142,10 @@ def _renumber_files(project: Project, moved: Ids) -> None:
         return np.where(is_reserved, ids + moved.shift, -abs(ids))
 
     for scan in project.scans.exclude(artefact="").filter(is_pruned=False):
-        np.save(scan.folder / UTTERANCE_IDS, renumbered(np.load(scan.folder / UTTERANCE_IDS)))
+        if (file := scan.folder / UTTERANCE_IDS).exists():
+            np.save(file, renumbered(np.load(file)))
+        else:  # It was pruned while the backup was being made.
+            pruning.prune_scans(project.scans.filter(pk=scan.pk))
     for evaluation in Evaluation.objects.filter(model__project=project):
         outcomes = Outcomes.load(evaluation.folder)
         replace(outcomes, ids=renumbered(outcomes.ids)).save(evaluation.folder)

@@ -3,62 +3,78 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
+from typing import NamedTuple
 
 from mlcore.corpus.decoding import FileError, read_lines
 from mlcore.insights.calls import Call
-from mlcore.insights.formats import archive, records, subtitles, table, transcript
+from mlcore.insights.formats import records, subtitles, table, transcript
+from mlcore.insights.formats.sources import SUFFIXES, Source, sources_in
 from mlcore.progress import Progress, silent
 
-SUFFIXES = (".jsonl", ".json", ".csv", ".tsv", ".txt", ".vtt", ".srt")
-# The calls that are read together are held in memory.
+# The calls that are read together are held in memory, and so are the rows of one table.
 MAX_CHARACTERS = 100_000_000
+MAX_BYTES = 300_000_000
+_NAMES_SHOWN = 5
 
 # Takes the path, the name for a call that has none, and the encoding.
 Reader = Callable[[Path, str, str], Iterable[Call]]
 
 
+class Reading(NamedTuple):
+    calls: list[Call]
+    # Files of a folder or an archive that gave no call.
+    left_out: list[str]
+
+    @property
+    def warning(self) -> str:
+        if not self.left_out:
+            return ""
+        more = len(self.left_out) - _NAMES_SHOWN
+        names = ", ".join(self.left_out[:_NAMES_SHOWN]) + (f" and {more:,} more" * (more > 0))
+        return f"Left out, as empty or of a kind that Tagmend does not read: {names}."
+
+
 def read_calls(path: Path, encoding: str = "") -> list[Call]:
     """The calls of a file, a ZIP archive or a folder."""
-    return read_named_files([(path, str(path))], encoding)
+    return read_named_files([(path, str(path))], encoding).calls
 
 
 def read_named_files(
-    sources: Sequence[tuple[Path, str]], encoding: str = "", progress: Progress = silent
-) -> list[Call]:
+    files: Sequence[tuple[Path, str]],
+    encoding: str = "",
+    progress: Progress = silent,
+    scratch: Path | None = None,
+) -> Reading:
     """An upload's name stands for its path, in the calls' ids and in errors."""
-    calls: list[Call] = []
+    calls, left_out = reading = Reading([], [])
     characters = 0
-    for number, (path, name) in enumerate(sources):
-        before = len(calls)
-        for file, known_as in _files_in(path, Path(name)):
-            for call in _read(file, known_as, encoding):
+    for done, (path, name) in enumerate(files):
+        before_file = len(calls)
+        for source in sources_in(path, Path(name), scratch):
+            before_source = len(calls)
+            for call in _read(source, encoding):
                 calls.append(call)
-                progress(number / len(sources), f"Read {len(calls):,} calls")
+                progress((done + source.share) / len(files), f"Read {len(calls):,} calls")
                 characters += call.characters
                 if characters > MAX_CHARACTERS:
                     raise FileError(name, f"over {MAX_CHARACTERS:,} characters of talk; split it")
-        if len(calls) == before:
+            if len(calls) == before_source:
+                left_out.append(str(source.known_as))
+        if len(calls) == before_file:
             raise FileError(name, f"holds no calls; Tagmend reads {', '.join(SUFFIXES)}")
-    return calls
+    return reading
 
 
-def _files_in(path: Path, known_as: Path) -> Iterable[tuple[Path, Path]]:
-    if path.is_dir():
-        return [(file, file) for file in sorted(filter(_is_call_file, path.iterdir()))]
-    if known_as.suffix.lower() == ".zip":
-        return archive.members(path, known_as, _is_call_file)
-    return [(path, known_as)]
-
-
-def _read(path: Path, known_as: Path, encoding: str) -> Iterator[Call]:
+def _read(source: Source, encoding: str) -> Iterator[Call]:
+    path, known_as, call_id, _ = source
+    if path is None:
+        return
+    if path.is_file() and path.stat().st_size > MAX_BYTES:
+        raise FileError(known_as, f"over {MAX_BYTES:,} bytes; split it")
     try:
-        yield from _reader_for(path, known_as, encoding)(path, known_as.stem, encoding)
+        yield from _reader_for(path, known_as, encoding)(path, call_id, encoding)
     except FileError as error:
         raise FileError(known_as, error.cause, error.line) from None
-
-
-def _is_call_file(path: Path) -> bool:
-    return path.suffix.lower() in SUFFIXES and not path.name.startswith(".")
 
 
 def _reader_for(path: Path, known_as: Path, encoding: str) -> Reader:

@@ -46,8 +46,8 @@ def test_an_import_is_all_or_nothing_and_repeating_it_adds_nothing():
     project = make_project()
     api = api_client(make_member(project, "engineer"))
     assert api.post(f"{API}/insights/").status_code == 400
-    assert upload(api, a="A: hi")["report"] == {"added": 1, "already_there": 0}
-    assert upload(api, a="A: hi", b="B: bye")["report"] == {"added": 1, "already_there": 1}
+    assert upload(api, a="A: hi")["report"] == {"added": 1, "already_there": 0, "warning": ""}
+    assert upload(api, a="A: hi", b="B: bye")["report"]["already_there"] == 1
     assert "a different call with the id a" in upload(api, c="C: new", a="A: other")["error"]
     assert "d.txt" in upload(api, c="C: new", d="")["error"]
     assert project.calls.count() == 2
@@ -64,6 +64,17 @@ def test_no_analysis_starts_during_an_import_and_a_cancelled_import_adds_nothing
     api.post(f"{API}/jobs/{job['id']}/cancel/")
     attempt(claimed)
     assert project.calls.count() == 1
+
+
+def test_a_refused_import_shows_until_the_next_one_and_the_form_takes_an_encoding(client):
+    project = make_project()
+    client.force_login(make_member(project, "lead"))
+    for encoding, is_refused in (("", True), ("utf-16-le", False)):
+        file = SimpleUploadedFile("a.txt", "A: да".encode("utf-16-le") if encoding else b"")
+        client.post(f"{PAGES}/upload/", {"file": file, "encoding": encoding})
+        run_jobs()
+        assert ("Nothing was imported" in client.get(f"{PAGES}/").text) == is_refused
+    assert project.calls.get().content["turns"][0]["text"] == "да"
 
 
 def test_too_many_files_are_refused_with_the_way_out():

@@ -1,10 +1,12 @@
 import pytest
 
 from annotator.demo.utterances import generate_calls
-from annotator.services import attempts, jobs
+from annotator.models import Project, Utterance
+from annotator.services import attempts, evaluations, jobs, phrases, training
+from annotator.services.importing import import_utterances
 from annotator.services.keeping import erasure
 from mlcore.errors import InputError
-from tests.factories import make_member, make_project
+from tests.factories import add_utterances, make_member, make_project, utterance
 from tests.jobs import run_jobs
 
 
@@ -36,3 +38,34 @@ def test_a_failed_erasure_shows_although_a_later_one_succeeded(project):
     attempts.fail(attempts.claim("a"), "The disk is full.")
     run_jobs()
     assert [work.state for work in jobs.activity(project)] == ["failed"]
+
+
+def test_a_number_that_two_splits_gave_to_different_calls_erases_only_the_one_named(db):
+    for split in ("train", "test"):
+        rows = [utterance(f"{split} [{n}](ORG)", document=f"doc-{n}") for n in (1, 2)]
+        import_utterances("calls", rows, split=split)
+    project = Project.objects.get()
+    with pytest.raises(InputError, match="test/doc-2 or train/doc-2"):
+        erasure.erase_call(project, "doc-2", None)
+    erasure.erase_call(project, "test/doc-2", None)
+    left = Utterance.objects.order_by("pk").values_list("text", flat=True)
+    assert list(left) == ["train 1", "train 2", "test 1"]
+
+
+def test_only_an_erasure_that_has_not_begun_can_be_cancelled(project):
+    begun, waiting = launch(project, 0, 1)
+    attempts.claim("a")
+    assert (jobs.cancel(begun), jobs.cancel(waiting)) == (0, 1)
+
+
+def test_the_jobs_that_pages_start_wait_for_an_erasure(project):
+    add_utterances(project, "test", ["at [Northwind](ORG)"])
+    training.launch(project)
+    project.jobs.update(state="done")
+    project.trained_models.update(artefact="trained")
+    [job] = launch(project, 0)
+    evaluations.refresh(project)
+    phrases.refresh(project.splits.get(name="train"))
+    assert list(project.jobs.filter(state="queued")) == [job]
+    run_jobs()
+    assert evaluations.refresh(project).state == "queued"

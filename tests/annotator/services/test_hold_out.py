@@ -1,8 +1,8 @@
 import pytest
 
 from annotator.demo.utterances import generate_calls
-from annotator.models import Mention
-from annotator.services import evaluations, training
+from annotator.models import Mention, Utterance
+from annotator.services import evaluations, rounds, scans, training
 from annotator.services.hold_out import hold_out
 from mlcore.errors import InputError
 from tests.factories import api_client, make_member, make_project
@@ -54,3 +54,23 @@ def test_a_request_for_a_hold_out_is_checked_at_once_and_done_by_a_job():
     assert len(rows(project, "test", "pk")) == 20
     assert project.changes.get(reason="hold-out").author.username == "lead"
     assert "already" in api.post("/api/v1/projects/calls/hold-out/").json()["detail"]
+
+
+def test_a_scan_that_saw_the_held_out_calls_gives_no_soft_labels():
+    project = make_project(train=generate_calls("call", 5))
+    scans.launch(project)
+    project.jobs.update(state="done")
+    project.scans.update(artefact="scanned")
+    assert training.scan_for_soft_labels(project, 99, project.entity_types)
+    hold_out(project, None)
+    with pytest.raises(InputError, match="Scan first"):
+        training.launch(project, labels="soft")
+
+
+def test_the_current_round_keeps_its_count():
+    project = make_project(train=generate_calls("call", 10))
+    Utterance.objects.filter(position__lt=90).update(status="confirmed")
+    project.rounds.create(number=1, reviewed=88)
+    hold_out(project, None)
+    assert rounds.current(project).reviewed < 88
+    assert rounds.current(project).done == 2

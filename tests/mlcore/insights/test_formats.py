@@ -5,7 +5,7 @@ import pytest
 
 from mlcore.errors import InputError
 from mlcore.insights.calls import Call, Turn
-from mlcore.insights.formats import read_calls
+from mlcore.insights.formats import read_calls, read_named_files
 from mlcore.insights.formats.descriptions import read_categories
 
 TURNS = [Turn("Hello, Café Zed.", "Agent"), Turn("I was charged twice at 10:30.", "Ann Lee")]
@@ -126,9 +126,24 @@ def test_a_bad_archive_or_member_is_named(tmp_path, monkeypatch):
     path = zipped(tmp_path / "calls.zip", {"a.txt": "A: hi", "week/b.json": "{"})
     with pytest.raises(InputError, match=r"calls\.zip/week/b\.json"):
         read_calls(path)
-    monkeypatch.setattr("mlcore.insights.formats.archive.MAX_FILE_BYTES", 5)
+    monkeypatch.setattr("mlcore.insights.formats.sources.MAX_FILE_BYTES", 5)
     with pytest.raises(InputError, match="unpacks to over 5 bytes"):
         read_calls(path)
     path.write_bytes(path.read_bytes()[:-30])
     with pytest.raises(InputError, match=r"calls\.zip.*cannot be unpacked"):
         read_calls(path)
+
+
+def test_files_that_share_a_name_keep_their_folders_and_the_rest_is_named_as_left_out(tmp_path):
+    files = {"mon/call.txt": "A: hi", "tue/call.txt": "B: bye", "tue/call.wav": "", "no.txt": ""}
+    reading = read_named_files([(zipped(tmp_path / "0", files), "week.zip")], scratch=tmp_path)
+    assert [call.id for call in reading.calls] == ["mon/call", "tue/call"]
+    assert reading.warning.endswith("week.zip/no.txt, week.zip/tue/call.wav.")
+    assert [path.name for path in tmp_path.iterdir()] == ["0"]
+
+
+def test_a_file_past_the_limit_is_refused_unread(tmp_path):
+    with (tmp_path / "calls.csv").open("wb") as file:
+        file.truncate(300_000_001)
+    with pytest.raises(InputError, match="over 300,000,000 bytes"):
+        read_calls(tmp_path / "calls.csv")
