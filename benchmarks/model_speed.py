@@ -76,6 +76,8 @@ def train_with_trainer(classifier, utterances, epochs):
         )
         collator = transformers.DataCollatorForTokenClassification(classifier.tokenizer)
         transformers.Trainer(classifier.model, arguments, collator, rows).train()
+    # Scoring uses the working copy, which only Tagmend's own loop keeps in step.
+    classifier.working.load_state_dict(classifier.model.state_dict())
 
 
 def training(options):
