@@ -15,7 +15,7 @@ from annotator.services import broker, jobs, workers
 LEASE = timedelta(seconds=30)
 MAX_CRASHES = 3
 # Someone is waiting for these, so each worker has a slot for them beside the one for long jobs.
-BRIEF_KINDS = ("import", "import.calls", "hold-out", "erase", "phrases")
+BRIEF_KINDS = ("import", "import.calls", "phrases", *Job.RESHAPING)
 _ALL = Q()
 
 

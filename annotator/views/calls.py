@@ -49,7 +49,7 @@ def overview(request: ProjectRequest) -> HttpResponse:
         form = analyses.AnalysisOptions.as_last_time(project)
     imports = staging.imports(project, [staging.CALLS])
     # Before the rest: a job that ends in between makes the page refresh once more.
-    activity = [jobs.summarise([job]) for job in imports.filter(state__in=Job.UNFINISHED)]
+    activity = staging.activity(project, staging.CALLS)
     if (analysis := jobs.summarise(analyses.newest_jobs(project))).step:
         activity.append(analysis)
     imported = imports.filter(pk=asked_id(request, "job") or 0).first() or _last_refusal(project)

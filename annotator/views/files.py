@@ -8,8 +8,7 @@ from django.views.decorators.http import require_GET, require_http_methods
 from rest_framework.serializers import Serializer
 
 from annotator.api.files import DownloadSerializer, UploadSerializer
-from annotator.models import Job
-from annotator.services import access, jobs
+from annotator.services import access
 from annotator.services.importing import ImportReport, staging
 from annotator.views.base import ProjectRequest, asked_id, project_view
 from mlcore.corpus.formats import FORMATS
@@ -52,7 +51,7 @@ def _check(serializer: Serializer[Any]) -> None:
 def _page(request: ProjectRequest, refusal: str = "") -> HttpResponse:
     project, imports = request.project, staging.imports(request.project, [staging.UTTERANCES])
     # Before the rest: an import that ends in between makes the page refresh once more.
-    activity = [jobs.summarise([job]) for job in imports.filter(state__in=Job.UNFINISHED)]
+    activity = staging.activity(project, staging.UTTERANCES)
     job = imports.filter(pk=asked_id(request, "job") or 0).first()
     stored = staging.report_of(job) if job else None
     report = ImportReport.from_dict(stored) if stored else None

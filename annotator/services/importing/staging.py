@@ -56,6 +56,12 @@ def imports(project: Project, kinds: Sequence[str] = (UTTERANCES, CALLS)) -> Que
     return project.jobs.filter(kind__in=kinds).order_by("pk")
 
 
+def activity(project: Project, kind: str) -> list[jobs.Summary]:
+    """The imports that wait or run."""
+    unfinished = imports(project, [kind]).filter(state__in=Job.UNFINISHED)
+    return [jobs.summarise([job]) for job in unfinished]
+
+
 def keep_report(job: Job, report: dict[str, Any]) -> None:
     stored = {"version": _REPORT_VERSION, "report": report}
     (job.folder / _REPORT_FILE).write_bytes(orjson.dumps(stored))

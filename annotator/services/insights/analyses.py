@@ -72,7 +72,7 @@ def launch(
     described = checked_categories(categories) if categories else {}
     options = {"categories": described, "weights": weights, "adapt": adapt}
     with labels.locked(project):
-        if staging.imports(project, [staging.CALLS]).filter(state__in=Job.UNFINISHED).exists():
+        if staging.activity(project, staging.CALLS):
             raise InputError("Calls are being imported. Analyse them when that has finished.")
         if not project.calls.exists():
             raise InputError("The project has no calls. Import some on the Calls page.")

@@ -29,8 +29,9 @@ class Reading(NamedTuple):
     def warning(self) -> str:
         if not self.left_out:
             return ""
-        more = len(self.left_out) - _NAMES_SHOWN
-        names = ", ".join(self.left_out[:_NAMES_SHOWN]) + (f" and {more:,} more" * (more > 0))
+        names = ", ".join(self.left_out[:_NAMES_SHOWN])
+        if others := self.left_out[_NAMES_SHOWN:]:
+            names += f" and {len(others):,} more"
         return f"Left out, as empty or of a kind that Tagmend does not read: {names}."
 
 
@@ -46,7 +47,8 @@ def read_named_files(
     scratch: Path | None = None,
 ) -> Reading:
     """An upload's name stands for its path, in the calls' ids and in errors."""
-    calls, left_out = reading = Reading([], [])
+    calls: list[Call] = []
+    left_out: list[str] = []
     characters = 0
     for done, (path, name) in enumerate(files):
         before_file = len(calls)
@@ -62,7 +64,7 @@ def read_named_files(
                 left_out.append(str(source.known_as))
         if len(calls) == before_file:
             raise FileError(name, f"holds no calls; Tagmend reads {', '.join(SUFFIXES)}")
-    return reading
+    return Reading(calls, left_out)
 
 
 def _read(source: Source, encoding: str) -> Iterator[Call]:
